@@ -1,16 +1,14 @@
 """How kernels are compiled: serial, free of the GIL, and cached on disk."""
 
-import hashlib
-import inspect
 import logging
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+
+from cbmp.kernels.cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,34 +22,37 @@ def helper(function: F) -> F:
 def kernel(function: F) -> F:
     """A compiled function that Python calls. It allocates nothing."""
     compiled = numba.njit(function, error_model="numpy", nogil=True, no_cfunc_wrapper=True, _nrt=False)
-    # numba's cache sees only the kernel's own file, so its name there carries the state of the others.
-    function.__qualname__ += "_" + _digest(function.__module__)
-    with suppress(RuntimeError):  # nowhere is writable
-        compiled.enable_caching()
+    compiled._cache = KernelCache(function, _warn_unkept)
     return cast(F, compiled)
 
 
+def compiling() -> bool:
+    """Whether a kernel is being compiled now, on any thread."""
+    return _watcher.depth > 0
+
+
 @cache
-def _digest(module_name: str) -> str:
-    """A fingerprint of a module of ours and of those from which it imports functions and classes."""
-    module = sys.modules[module_name]
-    homes = {str(getattr(value, "__module__", "")) for value in vars(module).values()} - {module_name}
-    imported = [_digest(home) for home in sorted(homes) if home.startswith("cbmp.")]
-    return hashlib.sha256("".join([inspect.getsource(module), *imported]).encode()).hexdigest()[:8]
+def _announce() -> None:
+    logging.getLogger("cbmp").info("Compiling for this processor. It takes up to half a minute, on the first run only.")
 
 
-class _FirstRunNotice(event.Listener):  # type: ignore[misc]
-    said = False
-
-    def on_start(self, compiling: Any) -> None:
-        if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith("cbmp."):
-            self.said = True
-            logging.getLogger("cbmp").info(
-                "Compiling for this processor. It takes some seconds, on the first run only."
-            )
-
-    def on_end(self, compiling: Any) -> None:
-        pass
+@cache
+def _warn_unkept() -> None:
+    logging.getLogger("cbmp").warning(
+        "Compiled code cannot be kept, so each run will compile; set NUMBA_CACHE_DIR to a folder that can be written"
+    )
 
 
-event.register("numba:compile", _FirstRunNotice())
+class _Watcher(event.Listener):  # type: ignore[misc]
+    depth = 0
+
+    def on_start(self, compilation: Any) -> None:
+        self.depth += 1
+        if isinstance(compilation.data["dispatcher"]._cache, KernelCache):
+            _announce()
+
+    def on_end(self, _: Any) -> None:
+        self.depth -= 1
+
+
+event.register("numba:compile", _watcher := _Watcher())
