@@ -12,7 +12,7 @@ from .sinks.sink import Tracks as Tracks
 from .sources.camera import camera as camera
 from .sources.demo import demo_sound as demo_sound
 from .sources.demo import demo_video as demo_video
-from .sources.fitting import Framing as Framing
+from .sources.framing import Framing as Framing
 from .sources.microphone import microphone as microphone
 from .sources.photograph import read_picture as read_picture
 from .sources.source import source as source

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from cbmp import CbmpError, Picture
 from cbmp.vision.faces.face import Box
-from stream.media.names import explaining
-from stream.sinks.output_file import PICTURE_SUFFIXES
+from stream.media.failures import explaining
+from stream.media.names import PICTURE_SUFFIXES
 from stream.sources.photograph import read_picture
 
 TABLE = "boxes.csv"

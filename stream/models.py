@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from cbmp import CbmpError
 from cbmp.models import LIMIT_BYTES
-from stream.media.names import explaining
+from stream.media.failures import explaining
 
 Model = TypeVar("Model")
 

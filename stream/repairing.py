@@ -16,10 +16,9 @@ from cbmp.sound.recording import Span
 from cbmp.sound.repair import located, patches
 from operators import Block
 from operators.items import Item
-from stream.media.names import Name, shown
-from stream.sinks.draft import DISK_REMEDY
+from stream.media.failures import DISK_REMEDY
+from stream.media.names import Name, file_of, shown
 from stream.sinks.output_file import OutputFile
-from stream.sources.opening import file_of
 from stream.sources.source import source
 
 _FORMATS = {".wav": "WAV", ".flac": "FLAC", ".aif": "AIFF", ".aiff": "AIFF", ".caf": "CAF", ".w64": "W64"}

@@ -10,7 +10,7 @@ from pathlib import Path
 from cbmp import CbmpError, Picture, Style, UsageError
 from cbmp.painting.brushes import BRUSHES
 from operators import Control
-from stream.sinks.output_file import PICTURE_SUFFIXES
+from stream.media.names import PICTURE_SUFFIXES
 from stream.sources.photograph import read_picture
 
 _LOOK_EVERY_S = 0.15

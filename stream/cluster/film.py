@@ -18,7 +18,8 @@ from operators.mailbox import Mailbox
 from operators.produce import produce
 from stream.cluster.connection import Cluster, Worker
 from stream.cluster.remote_painter import pickled_painter
-from stream.media.names import explaining
+from stream.media.failures import explaining
+from stream.media.names import is_on_disk
 
 PART_BYTES = 8 << 20
 _PART_ITEMS = 500
@@ -167,7 +168,6 @@ def _spool(file: Path, items: list[Item]) -> None:
 
 
 def _checked(origin: Origin) -> Origin:
-    piped = origin.file and (origin.file == Path("/dev/stdin") or not origin.file.is_file())
-    if origin.live or origin.endless or piped:
+    if origin.live or origin.endless or (origin.file and not is_on_disk(origin.file)):
         raise UsageError(f"{origin.name}: cannot be read twice, as a cluster may need; save it to a file first")
     return origin

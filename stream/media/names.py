@@ -1,18 +1,15 @@
 """The names of sources and outputs, and how they show in messages."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import av
-
-from cbmp import CbmpError, UsageError
+from cbmp import UsageError
 
 Name = str | Path
 """A Path is always a file. Text may also be `-`, a URL or a device."""
 
-SERVER_REMEDY = "check the address, and that its server is running"
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp")
+_STANDARD_INPUT = Path("/dev/stdin")
 _NETWORK_SCHEMES = ("rtmp", "rtmps", "rtsp", "rtsps", "rtp", "udp", "tcp", "http", "https", "ftp", "icecast")
 
 
@@ -43,19 +40,26 @@ def shown(name: Name) -> str:
     return f"{protocol}://{authority.rpartition('@')[2]}{'/...' if any(more) else ''}"
 
 
+def label_of(source: Name) -> str:
+    return "standard input" if source == "-" else shown(source)
+
+
+def file_of(source: Name) -> Path | None:
+    """The file that no output may replace."""
+    return None if scheme(source) else _STANDARD_INPUT if source == "-" else Path(source)
+
+
+def is_on_disk(file: Path | None) -> bool:
+    """Whether it can be read twice, as a pipe cannot."""
+    return file is not None and file != _STANDARD_INPUT and file.is_file()
+
+
+def is_recorded(source: Name) -> bool:
+    """Whether it can wait for its reader."""
+    return scheme(source) in (None, "http", "https", "ftp")
+
+
 def check_network(url: str) -> None:
     """FFmpeg has other protocols, and those would read and write files behind the back of our checks."""
     if scheme(url) not in _NETWORK_SCHEMES:
         raise UsageError(f"{shown(url)}: unknown kind of URL; give a file's path, or {', '.join(_NETWORK_SCHEMES)}")
-
-
-@contextmanager
-def explaining(subject: str, remedy: str) -> Iterator[None]:
-    """Turn a failure of FFmpeg or of the system into one line."""
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except (av.FFmpegError, OSError) as error:
-        cause = error.strerror or str(error)
-        raise CbmpError(f"{subject}: {cause[:1].lower()}{cause[1:]}; {remedy}") from None

@@ -12,7 +12,7 @@ from pythonosc.osc_packet import OscPacket
 
 from cbmp import CbmpError, UsageError
 from operators import Control
-from stream.media.names import explaining
+from stream.media.failures import explaining
 
 
 @contextmanager

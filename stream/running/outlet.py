@@ -25,7 +25,11 @@ class Outlet:
         self.opened = threading.Event()
         self._sink, self._tracks, self._ending, self._failed = sink, tracks, threading.Event(), False
         room_s = _SOUND_ROOM_S if sink.paced else _RECORDING_SOUND_ROOM_S
-        self._mailbox = Mailbox[Item](sink.backlog, self._count, None, room_s, True) if may_drop else Mailbox[Item](2)
+        self._mailbox = (
+            Mailbox[Item](sink.backlog, self._count, sound_room_s=room_s, never_wait=True)
+            if may_drop
+            else Mailbox[Item](2)
+        )
         self.put = self._mailbox.put
         self._thread = threading.Thread(target=self._work, name=f"cbmp {sink.name}", daemon=True)
         self._thread.start()

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cbmp import UsageError
-from stream.media.names import Name, device, is_video_device, scheme
+from stream.media.names import PICTURE_SUFFIXES, Name, device, is_video_device, scheme
 from stream.sinks.encoding import Encoding
 from stream.sinks.file import File
-from stream.sinks.output_file import PICTURE_SUFFIXES
 from stream.sinks.segments import Segments
 from stream.sinks.sink import Sink
 from stream.sinks.speakers import Speakers

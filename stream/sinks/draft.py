@@ -2,14 +2,13 @@
 
 import logging
 import os
+import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from cbmp import CbmpError
-
-DISK_REMEDY = "check its folder, and that the disk has room"
 
 
 def free_name(path: Path) -> Path:
@@ -53,17 +52,18 @@ class Draft:
     @contextmanager
     def ending(self, failed: bool, empty: bool) -> Iterator[None]:
         """Close the file inside this."""
-        sound = False
+        succeeded = False
         try:
             yield
-            sound = not failed
+            succeeded = not failed
         finally:
             path = self._path
             if path and path.is_file():
                 if empty:
                     path.unlink()
-                elif sound and path != self._final:
-                    path.chmod(self._final.stat().st_mode if self._final.exists() else path.stat().st_mode)
+                elif succeeded and path != self._final:
+                    with suppress(FileNotFoundError):
+                        shutil.copymode(self._final, path)
                     path.replace(self._final)
                 elif path != self._final:
                     logging.getLogger("cbmp").warning(f"{self._final.name} is unchanged; the new part is {path.name}")

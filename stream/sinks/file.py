@@ -5,7 +5,8 @@ import av
 from av.container import OutputContainer
 
 from cbmp import UsageError
-from stream.sinks.draft import DISK_REMEDY, Draft
+from stream.media.failures import DISK_REMEDY
+from stream.sinks.draft import Draft
 from stream.sinks.encoding import Encoding, Use
 from stream.sinks.muxer import Muxer
 from stream.sinks.sink import Tracks

@@ -9,7 +9,7 @@ from av.container import OutputContainer
 from cbmp import UsageError
 from operators import Block, Frame
 from operators.items import Item
-from stream.media.names import explaining
+from stream.media.failures import explaining
 from stream.sinks.encoders import AudioEncoder, VideoEncoder
 from stream.sinks.encoding import Encoding, Use
 from stream.sinks.sink import Sink, Tracks

@@ -8,11 +8,9 @@ from typing import BinaryIO
 
 from cbmp import CbmpError, UsageError
 from cbmp.arrays import Bytes
-from stream.media.names import Name, explaining
-from stream.sinks.draft import DISK_REMEDY, Draft, check_replaceable
-from stream.sources.opening import file_of
-
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp")
+from stream.media.failures import DISK_REMEDY, explaining
+from stream.media.names import PICTURE_SUFFIXES, Name, file_of
+from stream.sinks.draft import Draft, check_replaceable
 
 
 class OutputFile:

@@ -14,13 +14,13 @@ from operators import Block
 from operators.items import Item
 from operators.sound.texture import Woven
 from stream.sinks.output_file import PictureFile
-from stream.sinks.sink import Sink, Tracks
+from stream.sinks.panel import HEIGHT, WIDTH, panel, ticks
+from stream.sinks.sink import Sink
 
 SHOWN_S = 60
 """How much of the result is drawn."""
-_WIDTH, _HEIGHT, _SIDE, _TITLE, _AXIS = 1400, 240, 56, 30, 24
-_MOST_COLUMNS = 2 * _WIDTH
-_PAPER, _INK, _RUN, _JUMP = (18, 18, 22), (225, 225, 225), (255, 196, 90), (70, 70, 84)
+_MOST_COLUMNS = 2 * WIDTH
+_RUN, _JUMP = (255, 196, 90), (70, 70, 84)
 
 
 @dataclass
@@ -68,9 +68,6 @@ class Plot(Sink):
         self._output = PictureFile(path, overwrite=True)  # the run checks what may be replaced
         self._blocks: list[Block] = []
 
-    def open(self, tracks: Tracks) -> None:
-        pass
-
     def write(self, item: Item) -> None:
         if isinstance(item, Block) and item.start_s < SHOWN_S and len(item.samples):
             self._blocks.append(item.part(0, SHOWN_S * item.rate))
@@ -89,46 +86,23 @@ class Plot(Sink):
 
 
 def _sound(title: str, samples: Floats, rate: int, seconds: float) -> Bytes:
-    levels = (255 * spectrogram(samples, rate, _WIDTH, _HEIGHT)).astype(np.uint8)
+    levels = (255 * spectrogram(samples, rate, WIDTH, HEIGHT)).astype(np.uint8)
     octaves = np.log(rate / 2 / LOWEST_HZ)
     marks = {
         name: np.log(hertz / LOWEST_HZ) / octaves for name, hertz in (("100 Hz", 100), ("1 kHz", 1e3), ("10 kHz", 1e4))
     }
-    return _framed(title, cv2.applyColorMap(levels, cv2.COLORMAP_MAGMA)[..., ::-1], seconds, marks)
+    return panel(title, cv2.applyColorMap(levels, cv2.COLORMAP_MAGMA)[..., ::-1], seconds, marks)
 
 
 def _path(trace: Trace, seconds: float) -> Bytes:
-    picture = np.full((_HEIGHT, _WIDTH, 3), 30, np.uint8)
+    picture = np.full((HEIGHT, WIDTH, 3), 30, np.uint8)
 
     def point(time_s: float, source_s: float) -> tuple[int, int]:
-        return round(_WIDTH * time_s / seconds), round((_HEIGHT - 1) * (1 - source_s / trace.heard_s))
+        return round(WIDTH * time_s / seconds), round((HEIGHT - 1) * (1 - source_s / trace.heard_s))
 
     for (start_s, source_s), (end_s, next_s) in pairwise([*trace.runs, (seconds, 0)]):
         left = point(end_s, source_s + end_s - start_s)
         cv2.line(picture, left, point(end_s, next_s), _JUMP)
         cv2.line(picture, point(start_s, source_s), left, _RUN, 2, cv2.LINE_AA)
-    marks = {f"{tick:g} s": tick / trace.heard_s for tick in _ticks(trace.heard_s, 5)}
-    return _framed(
-        "Path: the second of the example that is heard at each second of the result", picture, seconds, marks
-    )
-
-
-def _framed(title: str, picture: Bytes, seconds: float, marks: dict[str, float]) -> Bytes:
-    """`marks` label heights, from 0 at the foot to 1."""
-    panel = cv2.copyMakeBorder(picture, _TITLE, _AXIS, _SIDE, _SIDE // 2, cv2.BORDER_CONSTANT, value=_PAPER)
-    labels = [(title, _SIDE, _TITLE - 9)]
-    labels += [(text, 4, _TITLE + 4 + round(_HEIGHT * (1 - height))) for text, height in marks.items() if height <= 1]
-    labels += [
-        (f"{tick:g} s", _SIDE - 6 + round(_WIDTH * tick / seconds), _TITLE + _HEIGHT + 16)
-        for tick in _ticks(seconds, 14)
-    ]
-    for text, x, y in labels:
-        cv2.putText(panel, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.45, _INK, 1, cv2.LINE_AA)
-    return panel
-
-
-def _ticks(extent: float, most: int) -> list[float]:
-    step = min(
-        digit * 10.0**power for power in range(-2, 6) for digit in (1, 2, 5) if digit * 10.0**power * most >= extent
-    )
-    return [round(step * n, 2) for n in range(int(extent / step) + 1)]
+    marks = {f"{tick:g} s": tick / trace.heard_s for tick in ticks(trace.heard_s, 5)}
+    return panel("Path: the second of the example that is heard at each second of the result", picture, seconds, marks)

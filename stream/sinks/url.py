@@ -9,7 +9,8 @@ from av.container import OutputContainer
 from cbmp import CbmpError
 from operators import Block
 from operators.items import Item
-from stream.media.names import SERVER_REMEDY, check_network, scheme, shown
+from stream.media.failures import SERVER_REMEDY
+from stream.media.names import check_network, scheme, shown
 from stream.sinks.encoding import Encoding, Use
 from stream.sinks.muxer import Muxer
 from stream.sinks.sink import Tracks

@@ -13,8 +13,8 @@ from av.device import enumerate_input_devices
 from cbmp import CbmpError
 from operators import Origin
 from operators.items import Stream
-from stream.media.names import explaining
-from stream.sources.fitting import Framing, Size
+from stream.media.failures import explaining
+from stream.sources.framing import Framing, Size
 from stream.sources.live import Connect, live
 from stream.sources.reader import Reader
 

@@ -1,18 +1,15 @@
 """The filters that make a decoded picture look as a player shows it."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 import av
 import numpy as np
 from av.video.reformatter import ColorRange
 
-from cbmp import UsageError
 from stream.media.filters import Step, recolouring
 from stream.media.frames import BT470BG, BT601, BT709, UNSPECIFIED, matrix_for
+from stream.sources.framing import Size
 from stream.sources.tone_mapping import is_wide, to_bt709
-
-Size = tuple[int, int]
 
 _TURNS: dict[tuple[int, ...], list[Step]] = {
     (-1, 0, 0, 1): [("hflip", {})],
@@ -33,30 +30,6 @@ _ON_WHITE: list[Step] = [
     ("format", {"pix_fmts": "gbrp"}),
 ]
 _EXACT = "bicubic+accurate_rnd+full_chroma_int"
-
-
-@dataclass(frozen=True)
-class Framing:
-    """How a source's pictures are fitted."""
-
-    size: Size | None = None
-    """Width and height. The picture is scaled to fill this, and cropped."""
-    mirror: bool = False
-    fps: Fraction | float | None = None
-    """Frames a second. Frames are left out or repeated to reach it."""
-
-    def __post_init__(self) -> None:
-        if self.fps is not None and not 0.01 <= self.fps <= 240:
-            raise UsageError(f"{float(self.fps):g} frames a second is out of range; give 0.01 to 240")
-
-    @property
-    def rate(self) -> Fraction | None:
-        """`fps` exactly. 29.97 stands for 30000/1001, and likewise for its kin."""
-        if not self.fps:
-            return None
-        ntsc = Fraction(1000 * round(self.fps), 1001)
-        is_ntsc = self.fps > 20 and abs(float(ntsc - self.fps)) < 0.005
-        return ntsc if is_ntsc else Fraction(self.fps).limit_denominator(1001)
 
 
 @dataclass(frozen=True)

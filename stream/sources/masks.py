@@ -4,8 +4,8 @@ from pathlib import Path
 
 from cbmp import CbmpError
 from cbmp.arrays import Array, Bytes
-from stream.media.names import explaining
-from stream.sinks.output_file import PICTURE_SUFFIXES
+from stream.media.failures import explaining
+from stream.media.names import PICTURE_SUFFIXES
 from stream.sources.photograph import read_picture
 
 _LAYOUT = "put each photograph in images/NAME.jpg and its mask in masks/NAME.png"

@@ -9,7 +9,8 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from cbmp import CbmpError
-from stream.media.names import SERVER_REMEDY, Name, check_network, explaining, scheme, shown
+from stream.media.failures import SERVER_REMEDY, explaining
+from stream.media.names import Name, check_network, is_recorded, label_of, scheme
 
 Kind = Literal["picture", "sound"]
 
@@ -20,20 +21,6 @@ _MOST_MEGAPIXELS = 200
 _JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8\xff", b"\xff\xda", b"\xff\xd9"
 _PROMPT = {"fpsprobesize": "0"}
 """Or it would wait for 20 frames."""
-
-
-def label_of(name: Name) -> str:
-    return "standard input" if name == "-" else shown(name)
-
-
-def file_of(name: Name) -> Path | None:
-    """The file that no output may replace."""
-    return None if scheme(name) else Path("/dev/stdin" if name == "-" else name)
-
-
-def is_recorded(name: Name) -> bool:
-    """Whether it can wait for its reader."""
-    return scheme(name) in (None, "http", "https", "ftp")
 
 
 def open_named(name: Name) -> InputContainer:

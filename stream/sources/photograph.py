@@ -1,9 +1,10 @@
 from cbmp import CbmpError
 from cbmp.arrays import Bytes
+from stream.media.failures import explaining
 from stream.media.filters import Filters
-from stream.media.names import Name, explaining
+from stream.media.names import Name, label_of
 from stream.sources.fitting import Form, to_rgb
-from stream.sources.opening import label_of, open_named, video_of
+from stream.sources.opening import open_named, video_of
 
 
 def read_picture(name: Name) -> Bytes:

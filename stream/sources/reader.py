@@ -17,11 +17,12 @@ from av.stream import Discard
 from cbmp import CbmpError
 from operators import Block, Frame, Origin
 from operators.items import Item
-from stream.media.names import explaining
+from stream.media.failures import explaining
+from stream.media.names import is_on_disk, is_recorded
 from stream.sources import opening
 from stream.sources.audio import AudioTrack
 from stream.sources.damage import Damage
-from stream.sources.fitting import Framing
+from stream.sources.framing import Framing
 from stream.sources.opening import WANTED, Kind, video_of
 from stream.sources.timeline import Timeline
 from stream.sources.video import VideoTrack
@@ -44,7 +45,7 @@ class Reader:
 
     def read(self) -> Generator[Item]:
         origin = self._origin
-        is_file = bool(origin.file and origin.file != opening.file_of("-") and origin.file.is_file())
+        is_file = is_on_disk(origin.file)
         with ExitStack() as stack:
             container = stack.enter_context(self._open())
             stack.enter_context(explaining(origin.name, "it was cut off"))
@@ -81,7 +82,7 @@ class Reader:
             origin.has_picture = video is not None
             origin.photographic = container.format.name.endswith(("image2", "_pipe")) and not origin.live
             # A live server may name a length that it does not mean.
-            finite = not origin.live or opening.is_recorded(origin.name)
+            finite = not origin.live or is_recorded(origin.name)
             origin.duration_s = container.duration / av.time_base if container.duration and finite else None
             if audio:
                 self._sound = Block(np.zeros((0, audio.cctx.channels), np.float32), 0, audio.cctx.sample_rate, origin)

@@ -3,12 +3,12 @@
 from cbmp import CbmpError
 from operators import Origin
 from operators.items import Stream
-from stream.media.names import Name, device, is_video_device
+from stream.media.names import Name, device, file_of, is_recorded, is_video_device, label_of
 from stream.sources.camera import camera
-from stream.sources.fitting import Framing
+from stream.sources.framing import Framing
 from stream.sources.live import live as enter_live
 from stream.sources.microphone import microphone
-from stream.sources.opening import Kind, file_of, is_recorded, label_of, open_named
+from stream.sources.opening import Kind, open_named
 from stream.sources.reader import Reader
 from stream.sources.recorded import recorded
 

@@ -10,7 +10,8 @@ from operators import Frame, Origin
 from stream.media.cadence import Cadence
 from stream.media.filters import Filters, Step
 from stream.media.frames import planes_of
-from stream.sources.fitting import Form, Framing, to_picture
+from stream.sources.fitting import Form, to_picture
+from stream.sources.framing import Framing
 
 
 class VideoTrack:

@@ -21,7 +21,7 @@ from operators.produce import produce
 from stream.media.names import Name
 from stream.running.clock import Clock
 from stream.sources.demo import demo_video
-from stream.sources.fitting import Framing, Size
+from stream.sources.framing import Framing, Size
 from stream.sources.photograph import read_picture
 from stream.sources.source import source
 from stream.studio.views import Seen

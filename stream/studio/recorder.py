@@ -15,7 +15,7 @@ from cbmp import Picture
 from operators import Frame
 from operators.items import Item, Stream
 from stream.running.run import run
-from stream.sources.fitting import Size
+from stream.sources.framing import Size
 
 
 def _arrive(item: Item) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_config_path
 
-from stream.media.names import explaining
+from stream.media.failures import explaining
 
 
 def lasting_secret() -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from aiohttp import web
 
 from cbmp import CbmpError
-from stream.media.names import explaining
+from stream.media.failures import explaining
 from stream.sources.opening import open_named, video_of
 from stream.sources.source import source
 from stream.studio import feeds

@@ -10,7 +10,7 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from stream.media.names import explaining
+from stream.media.failures import explaining
 
 LOOPBACK = "127.0.0.1"
 _PAGES = Path(__file__).parent / "pages"

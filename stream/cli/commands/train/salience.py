@@ -60,8 +60,8 @@ def salience(
 
 def _pairs(folder: Path) -> list[tuple[Path, Path]]:
     """Each photograph, and its marks."""
-    from stream.media.names import explaining
-    from stream.sinks.output_file import PICTURE_SUFFIXES
+    from stream.media.failures import explaining
+    from stream.media.names import PICTURE_SUFFIXES
 
     with explaining(str(folder), "give a folder of photographs and their marks"):
         files = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
