@@ -25,7 +25,7 @@ from operators import Frame, paint, skin
 from operators.items import Operator
 from operators.vision.favour_faces import favour_faces
 from stream import read_picture, source
-from stream.boxes import Boxed, list_boxed
+from stream.labelled.boxes import Boxed, list_boxed
 
 app = App(help=__doc__)
 

@@ -18,7 +18,7 @@ from cbmp.vision.skin.detector import SkinDetector, skin_mask
 from cbmp.vision.skin.settings import SkinSettings
 from operators import Frame, motion
 from stream import source
-from stream.sources.masks import masked_photographs, read_masked
+from stream.labelled.masks import masked_photographs, read_masked
 
 _GROUPS = "all", "light", "dark"
 

@@ -14,10 +14,3 @@ def all_cores() -> Iterator[Executor]:
         yield executor
     finally:
         executor.shutdown(cancel_futures=True)
-
-
-def leave_cores_to_the_painter() -> None:
-    """Its own threads fill them already, so those of OpenCV would only spin."""
-    import cv2
-
-    cv2.setNumThreads(1)

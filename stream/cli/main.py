@@ -1,52 +1,29 @@
 """The `cbmp` command."""
 
-import logging
 import os
-import pkgutil
 import re
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from pathlib import Path
-from types import ModuleType
-
-from cyclopts import App, CycloptsError, Parameter
 
 from cbmp import CbmpError, UsageError
-from stream.cli import commands
-
-app = App(
-    name="cbmp",
-    help="Live oil painting and endless sound.",
-    default_parameter=Parameter(negative=(), show_default=False),
-    result_action="return_value",
-    suppress_keyboard_interrupt=False,
-)
-
-
-def _add_commands(parent: App, package: ModuleType) -> None:
-    """A module is a command, and a package is a group of them."""
-    for found in pkgutil.iter_modules(package.__path__):
-        module = import_module(f"{package.__name__}.{found.name}")
-        if found.ispkg:
-            _add_commands(parent.command(App(name=found.name, help=module.__doc__)), module)
-        else:
-            parent.command(getattr(module, found.name))
-
-
-_add_commands(app, commands)
+from stream.cli.messages import hush_libraries, show_messages
+from stream.cli.start_up import importing
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status: 0 done, 1 failed, 2 wrong usage."""
-    log = logging.getLogger("cbmp")
-    log.setLevel(logging.INFO)
-    log.handlers = [_Messages()]
+    show_messages()
     if arguments is None and os.name == "posix" and not sys.flags.dev_mode:
-        _hush_libraries()
+        hush_libraries()
     words = [_as_file(word) for word in (sys.argv[1:] if arguments is None else arguments)]
+    with importing():
+        from cyclopts import CycloptsError
+
+        from stream.cli.parser import parser_for
+
+        parser = parser_for(words)
     try:
-        app(words, exit_on_error=False, print_error=False)
+        parser(words)
     except (KeyboardInterrupt, BrokenPipeError):
         pass
     except (CbmpError, CycloptsError) as error:
@@ -58,14 +35,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _complain(f"unexpected {type(error).__name__}: {error}; set PYTHONDEVMODE=1 to see where", words)
         return 1
     return 0
-
-
-def _hush_libraries() -> None:
-    """ALSA, PortAudio and some encoders print straight to descriptor 2, many lines for each failure that we report."""
-    if sys.stderr:
-        sys.stderr = os.fdopen(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace")
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
 
 
 def _as_file(word: str) -> str:
@@ -81,8 +50,3 @@ def _complain(message: str, words: Sequence[str]) -> None:
         if url := re.search(r"[a-zA-Z]+://.*", word):
             message = message.replace(url[0], shown(url[0]))
     print("cbmp:", " ".join(message.splitlines()), file=sys.stderr)
-
-
-class _Messages(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)  # looked up now, as the progress display stands in for it

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter, validators
 
 from cbmp import UsageError
+from stream.cli.messages import hush
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
@@ -76,7 +76,7 @@ class Outputs:
 
         names: Sequence[Name] = [*self.output] or [default]
         if self.quiet and "preview" not in names:  # its link is a message
-            logging.getLogger("cbmp").setLevel(logging.WARNING)
+            hush()
         encoding = Encoding(self.codec, self.format, _bits(self.bitrate), pairs(self.codec_option))
         with self._steering(controls or {}), reporting(self.quiet) as report:
             run(

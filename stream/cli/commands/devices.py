@@ -1,4 +1,4 @@
-import logging
+from stream.cli.messages import log
 
 
 def devices() -> None:
@@ -7,7 +7,6 @@ def devices() -> None:
     from stream.media.portaudio import device_names
     from stream.sources.camera import cameras
 
-    log = logging.getLogger("cbmp")
     found = {"cameras": [f"camera:{address}\t{description}" for address, description in cameras().items()]}
     try:
         found["microphones"] = [f"mic:{name}" for name in device_names("input")]

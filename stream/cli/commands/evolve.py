@@ -1,8 +1,8 @@
-import logging
 from contextlib import ExitStack
 
 from stream.cli import options
 from stream.cli.gallery import Gallery
+from stream.cli.messages import hush
 from stream.cli.options import Changes, Seed
 from stream.cli.photograph import SalienceInputs
 
@@ -41,7 +41,7 @@ def evolve(
     from stream.cluster.population import ClusterFarm
 
     if quiet:
-        logging.getLogger("cbmp").setLevel(logging.WARNING)
+        hush()
     settings = GeneticSettings().changed(options.pairs(changes))
     settings = settings if generations is None else settings.changed({"generations": generations})
     inputs = inputs or SalienceInputs()

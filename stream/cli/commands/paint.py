@@ -4,8 +4,8 @@ from typing import Any
 
 from cbmp import UsageError
 from stream.cli import options
-from stream.cli.cores import leave_cores_to_the_painter
 from stream.cli.options import Changes, Inputs, Outputs, Seed
+from stream.cli.start_up import load_painter
 
 
 def paint(
@@ -48,17 +48,18 @@ def paint(
     cluster
         The address of a dask scheduler, whose workers then share a film by its shots.
     """
+    load_painter()
     import reactivex
 
     import operators
     import stream
     from cbmp import SkinModel, TextureSettings
+    from stream.rehearsal import rehearsed
     from stream.sinks.draft import check_replaceable
 
     for flag, given in {"--model": model, "--faces": faces, "--cluster": cluster}.items():
         if mask and given:
             raise UsageError(f"--mask: does not go with {flag}; leave one of them out")
-    leave_cores_to_the_painter()
     inputs, outputs = inputs or Inputs(), outputs or Outputs()
     if mask:
         for name in outputs.output:
@@ -72,7 +73,7 @@ def paint(
     with stream.watched_style(style, options.pairs(changes)) as control:
         film, controls = inputs.picture(source), dict[str, operators.Control[Any]](style=control)
         if cluster is None:
-            streams = [film.pipe(operators.paint(control, seed, skin))]
+            streams = [film.pipe(rehearsed, operators.paint(control, seed, skin))]
         else:
             from stream.cluster.film import painted_on_cluster
 

@@ -1,9 +1,9 @@
-import logging
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from stream.cli.messages import log
 from stream.cli.spans import span
 
 _LISTED = 10
@@ -39,4 +39,4 @@ def repair(
     listed = ", ".join(f"{start:.3f}:{end:.3f}" for start, end in filled[:_LISTED])
     more = f" and {len(filled) - _LISTED} more" if len(filled) > _LISTED else ""
     if not quiet:
-        logging.getLogger("cbmp").info(f"Filled {listed}{more}" if filled else "Found no dropouts, so nothing changed")
+        log.info(f"Filled {listed}{more}" if filled else "Found no dropouts, so nothing changed")

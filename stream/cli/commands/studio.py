@@ -1,4 +1,3 @@
-import logging
 import signal
 import time
 from contextlib import closing
@@ -6,7 +5,8 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from stream.cli.cores import leave_cores_to_the_painter
+from stream.cli.messages import log
+from stream.cli.start_up import load_painter
 
 
 def studio(
@@ -33,6 +33,7 @@ def studio(
     host
         The address to serve on. The default is this machine alone; 0.0.0.0 is the whole network.
     """
+    load_painter()
     from stream.media.names import device, shown
     from stream.sources.source import source as read
     from stream.studio import feeds
@@ -42,7 +43,6 @@ def studio(
     from stream.web.browser import opened_in_browser
     from stream.web.server import Server
 
-    leave_cores_to_the_painter()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(Studio(style)) as running:
         if source:
@@ -50,7 +50,7 @@ def studio(
         for example in sound:
             running.add_sound(shown(example), read(example, want="sound"), live=device(example, "mic") is not None)
         with closing(Server(routes(running), host, port, lasting_secret())) as server:
-            link, log = server.link("studio.html"), logging.getLogger("cbmp")
+            link = server.link("studio.html")
             log.info(f"Studio at {link}\nFor a projector or OBS: {server.link('show.html')}\nCtrl-C ends it.")
             with opened_in_browser(link):
                 while True:

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from stream.boxes import list_boxed
 from stream.cli.main import main
+from stream.labelled.boxes import list_boxed
 from tests.support.heads import badge, head, scene
 from tests.support.programs import ffmpeg, read_rgb, track
 

@@ -1,0 +1,1 @@
+"""Folders of labelled pictures, which models are fitted to."""
