@@ -1,1 +1,1 @@
-"""Speed as ratios to a peer that is measured in the same run: python -m benchmarks.painting, and so on."""
+"""`python -m benchmarks` times the whole product. The other modules measure quality and endurance."""

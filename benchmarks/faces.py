@@ -1,8 +1,7 @@
-"""The face detector on people that it never saw, and its cost: python -m benchmarks.faces --help"""
+"""The face detector on people that it never saw, and what it does for the painter: python -m benchmarks.faces --help"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -131,32 +130,6 @@ def haar(data: Path) -> None:
     """The same test of OpenCV's Haar cascade, which needs OpenCV 4."""
     cascade = cv2.CascadeClassifier(cv2.data.haarcascades + "haarcascade_frontalface_default.xml")
     report_found(lambda picture: [Box(*box) for box in cascade.detectMultiScale(picture.y, 1.1, 5)], *split(data)[1:])
-
-
-@app.command
-def speed(data: Path, *videos: Path) -> None:
-    """A search beside OpenCV's SIFT, and the painter with faces beside the painter without."""
-    cv2.setNumThreads(1)
-    pictures = [Picture.from_rgb(cv2.resize(read_picture(boxed.path), (500, 330))) for boxed in split(data)[1][::8]]
-    greys = [cv2.cvtColor(picture.to_rgb(), cv2.COLOR_RGB2GRAY) for picture in pictures]
-    detector, sift = FaceDetector(), cv2.SIFT.create()
-    turns = [
-        [cost_of(job).cpu_s for job in (partial(detector, picture), partial(sift.detectAndCompute, grey, None))]
-        for picture, grey in zip(pictures, greys, strict=True)
-    ]
-    ours, peer = 1000 * np.mean(turns, axis=0)
-    table(["Size", "CPU ms", "OpenCV's SIFT", "Ratio"], [["500x330", ours, peer, ours / peer]])
-
-    def row(video: Path) -> list[object]:
-        frames = frames_of(video)
-        jobs = [partial(painted, frames, step) for step in (skin(), favour_faces())]
-        # They take turns, so that both meet the same load.
-        costs = [[cost_of(job, repeats=1).cpu_s for job in jobs] for _ in range(4)]
-        without, with_faces = 1000 * np.min(costs, axis=0) / len(frames)
-        return [video.stem, without, with_faces, with_faces / without]
-
-    print()
-    table(["Clip", "Painter, CPU ms a frame", "With faces", "Ratio"], map(row, videos))
 
 
 @app.command
