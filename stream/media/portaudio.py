@@ -29,8 +29,8 @@ def _library() -> Any:
 
 
 def device_names(direction: Direction) -> list[str]:
-    names = (found["name"] for found in _library().query_devices() if found[f"max_{direction}_channels"])
-    return list(dict.fromkeys(names))  # Windows has each device once for each of its sound systems
+    """Windows has each device once for each of its sound systems."""
+    return list(dict.fromkeys(found["name"] for found in _usable(direction)))
 
 
 @contextmanager
@@ -65,13 +65,20 @@ def explaining(subject: str) -> Iterator[None]:
         raise CbmpError(f"{subject}: {error.args[0]}; check that it is plugged in and free") from None
 
 
+def _usable(direction: Direction) -> list[dict[str, Any]]:
+    """Kernel streaming, on Windows, has no blocking reads or writes."""
+    systems = [system["name"] for system in _library().query_hostapis()]
+    devices = [found for found in _library().query_devices() if found[f"max_{direction}_channels"]]
+    return [found for found in devices if systems[found["hostapi"]] != "Windows WDM-KS"]
+
+
 def _find(subject: str, direction: Direction, name: str) -> dict[str, Any]:
     """The default device, the one of this name, or else the first with this in its name."""
     library = _library()
     if not name:
         with suppress(library.PortAudioError):
             return library.query_devices(kind=direction)
-    usable = [found for found in library.query_devices() if found[f"max_{direction}_channels"]]
+    usable = _usable(direction)
     if name and (matches := [found for found in usable if name.lower() in found["name"].lower()]):
         return min(matches, key=lambda found: found["name"] != name)
     remedy = f"use one of {', '.join(device_names(direction))}" if usable else "plug one in"
