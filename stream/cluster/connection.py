@@ -39,8 +39,8 @@ class Cluster:
             logging.getLogger(name).setLevel(logging.CRITICAL)
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"})
         self.address = address
-        self.threads: dict[str, int] = {}
-        """Of each worker that is there now."""
+        self.workers: dict[str, Worker] = {}
+        """Those that are there now, by address."""
         self._failure: Exception | None = None
         self._closed = threading.Event()
         try:
@@ -91,14 +91,15 @@ class Cluster:
         manned_s, said = time.monotonic(), False
         while not self.closed:
             try:
-                before, self.threads = self.threads, self.client.sync(self._census, callback_timeout=_DESERTED_S)
+                threads = self.client.nthreads(callback_timeout=_DESERTED_S)
             except (OSError, AttributeError, RuntimeError):
                 raise CbmpError(f"{self.address}: the scheduler has gone; start it again") from None
-            for address in self.threads.keys() - before.keys():
-                worker = Worker(self, address)
-                for _ in range(per_thread * self.threads[address]):
-                    self.start(partial(serve, worker))
-            if self.threads:
+            before = self.workers
+            self.workers = {address: before.get(address) or Worker(self, address) for address in threads}
+            for address in threads.keys() - before.keys():
+                for _ in range(per_thread * threads[address]):
+                    self.start(partial(serve, self.workers[address]))
+            if threads:
                 manned_s, said = time.monotonic(), False
             elif time.monotonic() - manned_s > _DESERTED_S:
                 raise CbmpError(f"{self.address}: has no workers; run `dask worker {self.address}`")
@@ -106,9 +107,6 @@ class Cluster:
                 said = True
                 logging.getLogger("cbmp").info(f"{self.address} has no workers; waiting {_DESERTED_S} s for one")
             self._closed.wait(_POLL_S)
-
-    async def _census(self) -> dict[str, int]:
-        return await self.client.scheduler.ncores()
 
 
 class Worker:
@@ -123,8 +121,8 @@ class Worker:
 
     def call(self, kept: Any, argument: bytes) -> Any:
         """The result of calling what is kept on an unpickled argument."""
-        cluster, future, began_s = self._cluster, self._submit(_call, kept, argument), time.monotonic()
-        while self._address in cluster.threads and not cluster.closed and time.monotonic() - began_s < _SILENT_S:
+        future, began_s = self._submit(_call, kept, argument), time.monotonic()
+        while self._is_there() and time.monotonic() - began_s < _SILENT_S:
             try:
                 return future.result(_POLL_S if not future.done() else _CONNECT_S)
             except TimeoutError:
@@ -136,6 +134,10 @@ class Worker:
                     break
                 raise CbmpError(f"{self._address}: {error!r}; give the workers this version of cbmp") from None
         raise Lost
+
+    def _is_there(self) -> bool:
+        """Not if it was started anew at the same address: dask would quietly make what was kept afresh."""
+        return self._cluster.workers.get(self._address) is self and not self._cluster.closed
 
     def _submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
         if self._cluster.client.status != "running":

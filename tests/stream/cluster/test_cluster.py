@@ -1,6 +1,7 @@
 """Real dask processes, on loopback."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -45,10 +46,14 @@ class Dask:
         self._stack.callback(process.kill)
         return process
 
+    def worker(self, *flags):
+        self.workers.append(self._start("worker", self.address, "--nthreads", 1, "--no-nanny", *flags))
+        return self.workers[-1]
+
     def two_workers(self):
         self.workers = [process for process in self.workers if process.poll() is None]
         while len(self.workers) < 2:
-            self.workers.append(self._start("worker", self.address, "--nthreads", 1, "--no-nanny"))
+            self.worker()
         eventually(lambda: len(self.client.nthreads()) == 2, 90)
         return self.workers
 
@@ -81,6 +86,23 @@ def test_a_cluster_with_no_workers_or_no_scheduler_says_so(tmp_path, monkeypatch
     monkeypatch.setattr(connection, "_CONNECT_S", 0.3)
     with pytest.raises(CbmpError, match="no scheduler answers"):
         Cluster(empty.address)
+
+
+def test_a_worker_that_comes_back_at_its_address_is_another(dask):
+    port, hired = free_port(), []
+    with Cluster(dask.address) as cluster:
+        cluster.staff(hired.append)
+        address = f"tcp://127.0.0.1:{port}"
+        process = dask.worker("--worker-port", port)
+        first = eventually(lambda: cluster.workers.get(address), 90)
+        kept = first.keep(pickle.dumps(abs))
+        assert first.call(kept, pickle.dumps(-1)) == 1
+        dask.kill(process)
+        eventually(lambda: address not in cluster.workers)
+        dask.worker("--worker-port", port)
+        eventually(lambda: cluster.workers.get(address) in hired, 90)
+        with pytest.raises(connection.Lost):
+            first.call(kept, pickle.dumps(-1))
 
 
 def test_a_frozen_or_killed_worker_changes_nothing_in_an_evolution(dask, monkeypatch):
