@@ -15,6 +15,10 @@ BT709, UNSPECIFIED, BT470BG, BT601 = 1, 2, 5, 6
 _LAYOUTS = "mono", "stereo", "3.0", "quad", "5.0", "5.1", "6.1", "7.1"
 
 
+def fraction(rational: av.AVRational) -> Fraction:
+    return Fraction(rational.numerator, rational.denominator)
+
+
 def matrix_for(height: int) -> int:
     return BT709 if is_hd(height) else BT601
 
@@ -27,13 +31,12 @@ def planes_of(frame: av.VideoFrame) -> list[Bytes]:
     ]
 
 
-def video_frame(picture: Picture, size: tuple[int, int] | None = None) -> av.VideoFrame:
-    """A tagged copy of a picture, or of its top left `size`."""
-    frame = av.VideoFrame(*(size or picture.size), "yuv420p")
+def fill(frame: av.VideoFrame, picture: Picture) -> None:
+    """Make a yuv420p frame a tagged copy of a picture, or of its top left. An encoder that holds it keeps the old."""
+    frame.make_writable()
     for into, plane in zip(planes_of(frame), picture.planes, strict=True):
         into[:] = plane[: into.shape[0], : into.shape[1]]
     frame.colorspace, frame.color_range = matrix_for(picture.size[1]), ColorRange.MPEG
-    return frame
 
 
 def layout_for(channels: int) -> str:

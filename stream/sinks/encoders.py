@@ -1,6 +1,5 @@
 """From items to packets, on a time line that starts at 0."""
 
-from fractions import Fraction
 from typing import Any
 
 import av
@@ -11,7 +10,7 @@ from operators import Block, Frame
 from stream.media.aligner import Aligner
 from stream.media.cadence import Cadence
 from stream.media.filters import Filters, recolouring
-from stream.media.frames import UNSPECIFIED, audio_frame, video_frame
+from stream.media.frames import UNSPECIFIED, audio_frame, fill, fraction
 from stream.media.resampler import Resampler
 from stream.sinks.encoding import Use
 
@@ -24,16 +23,17 @@ class VideoEncoder:
     def __init__(self, stream: av.VideoStream, start_s: float, use: Use) -> None:
         self._stream, self._start_s, self._last_pts = stream, start_s, -1
         context = stream.cctx
-        self._tick_s = Fraction(context.time_base.numerator, context.time_base.denominator)
+        self._tick_s = fraction(context.time_base)
+        self._frame = av.VideoFrame(context.width, context.height, "yuv420p")  # new memory costs more than filling it
         self._cadence = Cadence(1 / self._tick_s, _LONGEST_GAP_S) if use is Use.SERVICE else None
         self._filters: Filters[av.VideoFrame] | None = None
 
     def encode(self, item: Frame) -> Packets:
-        item, context, packets = item.later(-self._start_s), self._stream.cctx, []
+        item, frame, packets = item.later(-self._start_s), self._frame, []
         for timed in self._cadence(item) if self._cadence and item.pts >= 0 else [item]:
             ticks = timed.time_base / self._tick_s
             if (pts := round(timed.pts * ticks)) > self._last_pts:
-                frame = video_frame(timed.picture, (context.width, context.height))
+                fill(frame, timed.picture)
                 frame.pts, frame.time_base, frame.duration = pts, self._tick_s, max(1, round(timed.duration * ticks))
                 self._last_pts = pts
                 packets += self._stream.encode(self._recoloured(frame))
@@ -48,7 +48,7 @@ class VideoEncoder:
         return next(self._filters(frame))
 
     def flush(self) -> Packets:
-        return list(self._stream.encode(None))
+        return list(self._stream.drain())
 
 
 class AudioEncoder:
@@ -71,7 +71,7 @@ class AudioEncoder:
         return self._packets(self._resample(samples, item.rate))
 
     def flush(self) -> Packets:
-        return [*self._packets(self._resample.flush()), *self._stream.encode(None)]
+        return [*self._packets(self._resample.flush()), *self._stream.drain()]
 
     def _packets(self, samples: Floats) -> Packets:
         if not len(samples):

@@ -31,21 +31,24 @@ _CODECS = {
     "aiff": ("none", "pcm_s16be"),
 }
 """Picture and sound for each format whose own defaults are out of date, or would store cover art."""
+_X264 = {"x264-params": "cpu-independent=1", "thread_type": "slice"}
+"""Without the parameter, its AVX-512 code gives other bytes from run to run."""
 _OPTIONS = {
-    # Without this parameter, its AVX-512 code gives other bytes from run to run.
-    "libx264": {"preset": "veryfast", "crf": "18", "x264-params": "cpu-independent=1"},
-    "libvpx-vp9": {"deadline": "realtime", "cpu-used": "7", "row-mt": "1", "crf": "28", "b": "0"},
+    # Threads on several frames, and the preset's own look-ahead, would take 150 MB more at 1080p to save a seventh.
+    "libx264": {**_X264, "preset": "veryfast", "crf": "16.5", "rc-lookahead": "3", "bf": "1"},
+    "libvpx-vp9": {"deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames": "0", "crf": "28", "b": "0"},
     "libx265": {"x265-params": "log-level=none"},
     "libvpx": {"deadline": "realtime", "b": "8M"},
 }
 _X264_BESIDE_PAINTER = (
-    {"preset": "superfast"} if THREADS > 2 else {"preset": "ultrafast", "x264-params": "cpu-independent=1:deblock=0,0"}
+    {"preset": "superfast"}
+    if THREADS > 2
+    else {"preset": "ultrafast", "x264-params": "cpu-independent=1:deblock=0,0", "threads": "1"}
 )
 """The second takes half the time, and has a fifth more error at the same bitrate."""
 _PROMPT_OPTIONS = {
-    "libx264": {**_X264_BESIDE_PAINTER, "tune": "zerolatency", "crf": "20"},
+    "libx264": {**_X264_BESIDE_PAINTER, "tune": "zerolatency", "crf": "20", "rc-lookahead": "0", "bf": "0"},
     "libx265": {"preset": "ultrafast", "tune": "zerolatency"},
-    "libvpx-vp9": {"lag-in-frames": "0"},
     "libvpx": {"lag-in-frames": "0"},
 }
 _COUNTS_FRAMES = ("avi", "yuv4mpegpipe")

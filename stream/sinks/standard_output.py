@@ -1,10 +1,10 @@
 import sys
-from contextlib import suppress
 
 import av
 from av.container import OutputContainer
 
 from cbmp import UsageError
+from stream.media.pipes import widen_pipe
 from stream.sinks.encoding import Encoding
 from stream.sinks.muxer import Muxer
 from stream.sinks.sink import Tracks
@@ -23,10 +23,6 @@ class StandardOutput(Muxer):
             raise UsageError("standard output is a terminal; pipe it to a program, as in | ffplay -")
 
     def container(self, tracks: Tracks) -> OutputContainer:
-        if sys.platform == "linux":
-            import fcntl
-
-            with suppress(OSError):  # it is no pipe
-                fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, 1 << 20)  # a frame then takes few turns of writer and reader
+        widen_pipe(1)
         format_ = self.encoding.format or ("nut" if tracks.frame else "wav")
         return av.open("pipe:1", "w", format_, container_options=_AT_ONCE | _UNSEEKABLE.get(format_, {}))

@@ -2,8 +2,9 @@
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 
 import av
@@ -20,8 +21,8 @@ from stream.sources.reader import Reader
 
 _V4L2 = "video4linux2"
 _DRIVERS = {"darwin": "avfoundation", "win32": "dshow"}
-_COMPRESSED = {_V4L2: {"input_format": "mjpeg"}, "dshow": {"vcodec": "mjpeg"}}
-"""USB 2 carries 720p at the full rate only as MJPEG. AVFoundation sees to that itself."""
+_SCREEN = "Capture screen"
+"""AVFoundation lists the screens among the cameras."""
 _SIZES = ((1920, 1080), (1280, 720), (960, 540), (640, 480))
 _RATES = ("30", "30000/1001", "25", "15")
 
@@ -31,16 +32,8 @@ def camera(name: str = "", framing: Framing | None = None) -> Stream:
     label, framing = f"camera:{name}".rstrip(":"), framing or Framing()
 
     def begin(origin: Origin) -> Connect:
-        wanted = name
-
-        def open_() -> InputContainer:
-            nonlocal wanted
-            address, description = _find(label, wanted)
-            if address != name:  # if it is unplugged, another camera must not take its place
-                wanted = description
-            return _open(label, address, framing.size or (1280, 720), max(30, round(framing.fps or 0)))
-
-        return Reader(open_, origin, framing, "picture").read
+        address, size, fps = _tracking(label, name), framing.size or (1280, 720), max(30, round(framing.fps or 0))
+        return Reader(lambda: _open(label, address(), size, fps), origin, framing, "picture").read
 
     return live(label, begin)
 
@@ -48,10 +41,11 @@ def camera(name: str = "", framing: Framing | None = None) -> Stream:
 def cameras() -> dict[str, str]:
     """Each camera's address and description."""
     with suppress(av.FFmpegError, OSError):
-        found = enumerate_input_devices(_driver())
-        if _driver() == _V4L2:
+        found = [one for one in enumerate_input_devices(_driver()) if "video" in (one.media_types or ["video"])]
+        if _driver() == _V4L2:  # a USB camera has a second node of the same name, which gives only metadata
             found.sort(key=lambda one: (len(one.name), one.name))
-        return {one.name: one.description for one in found if "video" in one.media_types or not one.media_types}
+            found = [one for _, alike in groupby(found, lambda one: one.description) for one in list(alike)[::2]]
+        return {one.name: one.description for one in found if not one.description.startswith(_SCREEN)}
     return {}
 
 
@@ -59,27 +53,45 @@ def _driver() -> str:
     return _DRIVERS.get(sys.platform, _V4L2)
 
 
-def _find(label: str, name: str) -> tuple[str, str]:
+def _tracking(label: str, name: str) -> Callable[[], str]:
+    """Gives the camera's present address. Addresses change with plugging, and no other camera may take its place."""
     known = cameras()
-    if name in known or (name.startswith("/dev/") and Path(name).exists()):
-        return name, known.get(name, name)
+    if name not in known and name.startswith("/dev/") and Path(name).exists():
+        return lambda: name
+    first = name if name in known else _find(label, name, known)
+    twins = {address for address in known if address != first and known[address] == known[first]}
+
+    def present() -> str:
+        for address, description in cameras().items():
+            if description == known[first] and address not in twins:
+                return address
+        raise CbmpError(f"{label}: is unplugged; plug it in again")
+
+    return present
+
+
+def _find(label: str, name: str, known: dict[str, str]) -> str:
     for number, (address, description) in enumerate(known.items()):
         if name == str(number) if name.isdigit() else name.lower() in description.lower():
-            return address, description
+            return address
     remedy = f"use one of {', '.join(known.values())}" if known else "plug one in, or give a file"
     raise CbmpError(f"{label}: no such device; {remedy}")
 
 
 def _modes(size: Size, fps: int) -> Iterator[dict[str, str]]:
-    """The best first. V4L2 answers any mode with the nearest that it has, and the others refuse all but their own."""
+    """The best first. V4L2 answers any mode with the nearest that it has, and the others refuse all but their own.
+
+    USB 2 carries 720p at the full rate only as MJPEG, which V4L2 alone must be asked for.
+    """
     sizes = sorted(
         {size, *_SIZES}, key=lambda other: (other != size, abs(math.log(math.prod(other) / math.prod(size))))
     )
-    for rate in [str(fps)] if _driver() == _V4L2 else dict.fromkeys([str(fps), *_RATES]):
+    is_v4l2 = _driver() == _V4L2
+    for rate in [str(fps)] if is_v4l2 else dict.fromkeys([str(fps), f"{1000 * fps}/1001", *_RATES]):
         for width, height in sizes:
             mode = {"video_size": f"{width}x{height}", "framerate": rate}
-            if _driver() in _COMPRESSED:
-                yield mode | _COMPRESSED[_driver()]
+            if is_v4l2:
+                yield mode | {"input_format": "mjpeg"}
             yield mode
 
 

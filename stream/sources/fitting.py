@@ -44,9 +44,10 @@ class Form:
     wide: tuple[int, int] | None
     """Its transfer and primaries, if it has more light or colour than BT.709 holds."""
     transparent: bool
+    interlaced: bool
 
     @classmethod
-    def of(cls, decoded: av.VideoFrame) -> "Form":
+    def of(cls, decoded: av.VideoFrame, interlaced: bool = False) -> "Form":
         """It also tags the frame with what a player would assume."""
         pixels, display = decoded.format, decoded.side_data.get("DISPLAYMATRIX")
         if not (pixels.is_rgb or pixels.has_palette):
@@ -55,12 +56,12 @@ class Form:
             if decoded.color_range == ColorRange.UNSPECIFIED:
                 full = pixels.name.startswith(("yuvj", "gray", "ya", "mono"))
                 decoded.color_range = ColorRange.JPEG if full else ColorRange.MPEG
-        turn = np.sign(np.frombuffer(bytes(display), np.int32)[[0, 1, 3, 4]]).tolist() if display else ()
+        turn = tuple(np.sign(np.frombuffer(bytes(display), np.int32)[[0, 1, 3, 4]]).tolist()) if display else ()
         light = decoded.color_trc, decoded.color_primaries
         wide = light if is_wide(*light) else None
         transparent = pixels.has_palette or any(part.is_alpha for part in pixels.components)
         size = decoded.width, decoded.height
-        return cls(size, pixels.name, decoded.colorspace, decoded.color_range, tuple(turn), wide, transparent)
+        return cls(size, pixels.name, decoded.colorspace, decoded.color_range, turn, wide, transparent, interlaced)
 
     def shown_size(self, pixel_aspect: float = 1) -> Size:
         width, height = max(1, round(self.size[0] * pixel_aspect)), self.size[1]
@@ -71,17 +72,27 @@ def to_rgb(form: Form, pixel_aspect: float) -> list[Step]:
     return [*_upright(form), *_scaling(form, form.shown_size(pixel_aspect), "rgb24")]
 
 
+def to_stored_rgb(form: Form) -> list[Step]:
+    """With nothing turned, stretched or put on white."""
+    return _scaling(form, form.size, "rgba" if form.transparent else "rgb24")
+
+
 def to_picture(form: Form, pixel_aspect: float, size: Size, mirror: bool) -> list[Step]:
     """To the planes of a `Picture` of this size."""
     shown = form.shown_size(pixel_aspect)
     zoom = max(size[0] / shown[0], size[1] / shown[1])
     scaled = max(size[0], round(shown[0] * zoom)), max(size[1], round(shown[1] * zoom))
-    steps = [*_upright(form), *_converting(form, scaled, matrix_for(size[1]))]
+    steps = [*_progressive(form), *_upright(form), *_converting(form, scaled, matrix_for(size[1]))]
     if scaled != size:
         steps.append(("crop", {"w": size[0], "h": size[1], "exact": 1}))
     if mirror:
         steps.append(("hflip", {}))
     return steps
+
+
+def _progressive(form: Form) -> list[Step]:
+    """One field, stretched. FFmpeg's deinterlacers would all wait for the next frame."""
+    return [("field", {}), ("scale", {"w": form.size[0], "h": form.size[1]})] if form.interlaced else []
 
 
 def _upright(form: Form) -> list[Step]:

@@ -11,6 +11,7 @@ from av.stream import Disposition
 from cbmp import CbmpError
 from stream.media.failures import SERVER_REMEDY, explaining
 from stream.media.names import Name, check_network, is_recorded, label_of, scheme
+from stream.media.pipes import widen_pipe
 
 Kind = Literal["picture", "sound"]
 
@@ -19,7 +20,9 @@ STALL_S = 5.0
 """How long a live URL may send nothing. A file on the web, and the first answer of any server, get twice that."""
 _MOST_MEGAPIXELS = 200
 _JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8\xff", b"\xff\xda", b"\xff\xd9"
-_PROMPT = {"fpsprobesize": "0"}
+_AS_STAMPED = {"fflags": "-genpts"}
+"""PyAV would have missing timestamps made up, which waits for later frames and jumbles those of an AVI."""
+_PROMPT = _AS_STAMPED | {"fpsprobesize": "0"}
 """Or it would wait for 20 frames."""
 
 
@@ -30,6 +33,8 @@ def open_named(name: Name) -> InputContainer:
         options = _PROMPT | ({"reconnect": "1"} if scheme(name) in ("http", "https") else {})
         with explaining(label, SERVER_REMEDY):
             return av.open(str(name), "r", options=options, timeout=(2 * STALL_S, STALL_S * (1 + is_recorded(name))))
+    if name == "-":
+        widen_pipe(0)
     try:
         return av.open("pipe:0", "r", options=_PROMPT) if name == "-" else _open_file(Path(name))
     except OSError as error:
@@ -49,7 +54,7 @@ def _open_file(path: Path) -> InputContainer:
     if head.startswith(_JPEG_START) and path.suffix.lower() not in (".mjpeg", ".mjpg"):
         return _open_jpeg(path)
     outgrown = size > 2**32 and (head[:4], head[8:]) == (b"RIFF", b"WAVE")  # its header cannot hold its length
-    container = av.open(path, "r", options={"ignore_length": "1"} if outgrown else None)
+    container = av.open(path, "r", options=_AS_STAMPED | ({"ignore_length": "1"} if outgrown else {}))
     if container.format.name == "tty":  # FFmpeg would make a film of the text
         container.close()
         raise CbmpError(f"{path}: is text; give {WANTED[None]}")

@@ -2,35 +2,31 @@
 
 import heapq
 import math
-import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 import av
 import numpy as np
 from av.container import InputContainer
-from av.stream import Discard
 
 from cbmp import CbmpError
+from cbmp.threads import THREADS
 from operators import Block, Frame, Origin
 from operators.items import Item
 from stream.media.failures import explaining
 from stream.media.names import is_on_disk, is_recorded
-from stream.sources import opening
 from stream.sources.audio import AudioTrack
 from stream.sources.damage import Damage
+from stream.sources.decoding import Track, ahead, decode
 from stream.sources.framing import Framing
 from stream.sources.opening import WANTED, Kind, video_of
-from stream.sources.timeline import Timeline
 from stream.sources.video import VideoTrack
-
-Tracks = dict[int, Callable[[Any], Iterator[Item]]]
 
 _SOUND_LEAD_S = 0.5
 """A file's sound comes this long before its picture, so that speakers never wait for a frame."""
+_FULL_HD = 1920 * 1088
 
 
 class Reader:
@@ -50,21 +46,21 @@ class Reader:
             container = stack.enter_context(self._open())
             stack.enter_context(explaining(origin.name, "it was cut off"))
             video, audio = self._choose(container)
-            start_s, tracks = Fraction(container.start_time or 0, av.time_base), Tracks()
+            start_s, tracks = Fraction(container.start_time or 0, av.time_base), dict[int, Track]()
             if video:
-                tracks[video.index] = VideoTrack(video, start_s, self._framing, origin, is_file)
-                # Threads that work on several frames hold each one back until the next arrives.
-                video.cctx.thread_type = "AUTO" if is_file else "SLICE"
+                tracks[video.index] = VideoTrack(video, start_s, self._framing, origin)
+                _share_decoding(video.cctx, is_file)
             if audio and self._sound:
                 tracks[audio.index] = AudioTrack(self._sound, start_s)
                 yield self._sound
             damage = Damage(container, [stream for stream in (video, audio) if stream])
-            if is_file and video and audio:  # with a reader each, it does not matter how the file interleaves them
-                frames = _decode(container, {video.index: tracks[video.index]}, damage)
-                blocks = _decode(stack.enter_context(self._open()), {audio.index: tracks[audio.index]}, damage)
-                items = self._in_turn(frames, blocks)
+            if is_file and video:
+                items = ahead(decode(container, {video.index: tracks.pop(video.index)}, damage))
             else:
-                items = _decode(container, tracks, damage, origin.live)
+                items = decode(container, tracks, damage, origin.live)
+            stack.enter_context(closing(items))
+            if is_file and video and audio:  # with a reader each, it does not matter how the file interleaves them
+                items = self._in_turn(items, decode(stack.enter_context(self._open()), tracks, damage))
             reached_s = yield from self._watched(items)
             if not origin.live or origin.played:
                 rounding_s = 1 / self._framing.fps if self._framing.fps else 0
@@ -102,7 +98,7 @@ class Reader:
             raise CbmpError(f"{self._origin.name}: is empty or damaged; give {WANTED[self._want]}")
         return reached_s
 
-    def _in_turn(self, frames: Iterator[Item], blocks: Iterator[Item]) -> Iterator[Item]:
+    def _in_turn(self, frames: Iterator[Item], blocks: Iterator[Item]) -> Generator[Item]:
         """If the sound ends first, empty blocks say so, and a mix need not wait for more."""
         assert self._sound
         heard_s = 0.0
@@ -116,51 +112,10 @@ class Reader:
             yield item
 
 
-def _decode(container: InputContainer, tracks: Tracks, damage: Damage, live: bool = False) -> Generator[Item]:
-    for stream in container.streams:
-        stream.discard = Discard.default if stream.index in tracks else Discard.all
-    may_jump = container.format.flags & av.format.Flags.ts_discont.value or container.format.name == "flv"
-    timeline, reached_s = Timeline() if live or may_jump else None, 0.0
-    for packet in _packets(container, tracks):
-        if packet is None:
-            damage.note(reached_s)
-            continue
-        assert packet.stream
-        if timeline:
-            timeline.mend(packet)
-        try:
-            decoded = packet.decode()
-        except av.FFmpegError:
-            decoded = []
-            damage.note(reached_s)
-        for one in decoded:
-            for item in tracks[packet.stream.index](one):
-                reached_s = item.end_s
-                yield item
-        # In a pipe, which has no known length, the last packet of raw sound is always short.
-        if any(getattr(one, "decode_error_flags", 0) for one in decoded) or (packet.is_corrupt and container.duration):
-            damage.note(reached_s)
-    for track in tracks.values():
-        yield from track(None)
+def _share_decoding(decoder: av.VideoCodecContext, is_file: bool) -> None:
+    """Threads that work on several frames hold each one back until the next arrives, which only a file has ready.
 
-
-def _packets(container: InputContainer, tracks: Tracks) -> Iterator["av.Packet[Any] | None"]:
-    """Empty packets come last, to drain the decoders. None marks where the container is broken."""
-    arrived_s = time.monotonic()
-    while True:
-        try:
-            for packet in container.demux(*tracks):
-                yield packet
-                arrived_s = time.monotonic()
-            return
-        except av.BlockingIOError:  # AVFoundation has no frame yet, and says the same of a camera that has gone
-            if time.monotonic() - arrived_s > opening.STALL_S:
-                raise TimeoutError("It stopped sending") from None
-            time.sleep(0.002)
-        except av.InvalidDataError:
-            yield None
-            for index in tracks:
-                drain: av.Packet[Any] = av.Packet()
-                drain.stream, drain.time_base = container.streams[index], container.streams[index].time_base
-                yield drain
-            return
+    They also cost time and memory, so on two cores they are worth having only for a picture that is very large.
+    """
+    decoder.thread_type = "AUTO" if is_file else "SLICE"
+    decoder.thread_count = THREADS if THREADS > 2 or decoder.width * decoder.height > _FULL_HD else 1

@@ -1,5 +1,7 @@
 """No camera is at hand, so FFmpeg's drivers are stood in for, each answering as its source code does."""
 
+import ctypes
+import io
 import itertools
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,8 +14,11 @@ from av.device import DeviceInfo
 from reactivex import operators as ops
 
 from cbmp import CbmpError, Picture
+from operators import Origin
 from stream import Framing, camera, run
 from stream.sources import camera as module
+from stream.sources.decoding import decode
+from stream.sources.video import VideoTrack
 from tests.support import scenes
 from tests.support.collector import Collector, running
 from tests.support.programs import eventually
@@ -26,11 +31,16 @@ def rig(monkeypatch):
     real_open = av.open
 
     def open_(url, _, driver, options):
-        size, compressed = options.get("video_size"), "mjpeg" in options.values()
-        if driver == "video4linux2" and (size, compressed) not in rig.modes:
-            size = next((found for found, kind in rig.modes if kind == compressed), None)
-        fps = rig.modes.get((size, compressed))
-        if not fps or (driver != "video4linux2" and str(fps) != options["framerate"]):
+        assert options.keys() <= {"video_size", "framerate", *["input_format"] * (driver == "video4linux2")}
+        size, compressed = options.get("video_size"), options.get("input_format") == "mjpeg"
+        if driver == "video4linux2":
+            if (size, compressed) not in rig.modes:
+                size = next((found for found, kind in rig.modes if kind == compressed), None)
+            fps = rig.modes.get((size, compressed))
+        else:  # these take any format that has the size and the rate
+            rates = [fps for (found, _), fps in rig.modes.items() if found == size]
+            fps = next((fps for fps in rates if str(fps) == options.get("framerate")), None)
+        if not fps:
             raise av.ArgumentError(22, "Invalid argument")
         rig.opened.append((url, size, fps))
         return real_open(f"testsrc={size}:{fps}:0.2", "r", "lavfi")
@@ -71,6 +81,33 @@ def test_an_unplugged_camera_is_waited_for_and_no_other_is_used(rig, caplog):
     assert {frame.picture.size for frame in out.frames} == {(320, 240)}
     assert all(a.start_s < b.start_s for a, b in itertools.pairwise(out.frames))
     assert sum("trying until" in message for message in caplog.messages) == 1
+
+
+def test_a_second_camera_of_one_make_is_not_its_twins_metadata(rig):
+    rig.names, rig.modes = {f"/dev/video{number}": "Desk" for number in range(4)}, {("320x240", True): 30}
+    camera("1").pipe(ops.take(10)).run()  # more than one opening gives
+    assert [url for url, _, _ in rig.opened[:2]] == ["/dev/video2"] * 2
+
+
+def test_a_macs_screen_is_never_taken_for_its_camera(rig, caplog):
+    rig.driver, rig.modes = "avfoundation", {("1280x720", False): 30}
+    rig.names = {"0": "FaceTime", "1": "Capture screen 0"}
+    with running(camera("0"), to=(out := Collector())):
+        eventually(lambda: out.frames)
+        rig.names = {"0": "Capture screen 0"}
+        count = len(out.frames)
+        eventually(lambda: len(out.frames) > count + 20 and out.frames[-1].picture is out.frames[-20].picture)
+    with pytest.raises(CbmpError, match="no such device; plug one in"):
+        camera().run()
+
+
+def test_frames_outlive_the_memory_of_v4l2():
+    with av.open(io.BytesIO(bytes([200]) * 4608), "r", "rawvideo", {"video_size": "64x48"}) as raw:
+        lent, video = next(raw.demux()), raw.streams.video[0]
+        device = SimpleNamespace(format=av.ContainerFormat(module._V4L2), streams=[video], demux=lambda _: [lent])
+        (frame,) = decode(device, {0: VideoTrack(video, 0, Framing(), Origin())}, None)
+        ctypes.memset(lent.buffer_ptr, 0, lent.size)
+    assert (frame.picture.y == 200).all()
 
 
 def test_a_camera_that_was_never_there_lists_those_that_are(rig):

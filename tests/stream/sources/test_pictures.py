@@ -1,6 +1,8 @@
+import struct
+
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 from cbmp import CbmpError
 from stream import read_picture, source
@@ -53,6 +55,33 @@ def test_each_kind_of_picture_has_its_colour(tmp_path, name, mode, fill, expecte
     Image.new(mode, (48, 32), fill).save(tmp_path / name)
     for rgb in both_ways(tmp_path / name):
         np.testing.assert_allclose(rgb[9, 9], expected, atol=3)
+
+
+def profile(**primaries):
+    """sRGB, or its curves with other primaries."""
+    data = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    for tag, xyz in primaries.items():
+        (start,) = struct.unpack_from(">I", data, data.index(tag.encode()) + 4)
+        struct.pack_into(">3i", data, start + 8, *(round(65536 * value) for value in xyz))
+    return bytes(data)
+
+
+@pytest.mark.parametrize(("name", "mode"), [("a.jpg", "RGB"), ("a.png", "RGBA"), ("a.png", "P"), ("a.tif", "RGB")])
+def test_display_p3_has_its_colours_and_stays_upright(tmp_path, name, mode):
+    """CSS's color(display-p3 0.784 0.392 0.235) is rgb(215 93 46)."""
+    p3 = profile(rXYZ=(0.5151, 0.2412, -0.0011), gXYZ=(0.292, 0.6922, 0.0419), bXYZ=(0.1571, 0.0666, 0.7841))
+    (exif := Image.Exif())[0x0112] = 6
+    Image.new(mode, (48, 32), (200, 100, 60)).save(tmp_path / name, icc_profile=p3, exif=exif)
+    for rgb in both_ways(tmp_path / name):
+        assert rgb.shape == (48, 32, 3)
+        np.testing.assert_allclose(rgb[9, 9], (215, 93, 46), atol=3)
+
+
+@pytest.mark.parametrize("embedded", [profile(), profile()[:200], b"not a profile"], ids=["sRGB", "cut", "junk"])
+def test_other_profiles_change_nothing(tmp_path, embedded):
+    Image.fromarray(scenes.landscape()).save(tmp_path / "a.jpg", icc_profile=embedded)
+    Image.fromarray(scenes.landscape()).save(tmp_path / "b.jpg")
+    assert all(map(np.array_equal, both_ways(tmp_path / "a.jpg"), both_ways(tmp_path / "b.jpg")))
 
 
 def test_a_clear_colour_in_a_palette_shows_white(tmp_path):

@@ -1,9 +1,9 @@
 """Video and sound as phones, cameras and recorders save them."""
 
+import io
 import shutil
 import struct
 from fractions import Fraction
-from pathlib import Path
 
 import av
 import numpy as np
@@ -57,15 +57,22 @@ def test_an_odd_size_and_a_single_frame(tmp_path):
         assert (video["width"], video["height"], video["nb_read_frames"]) == (*size, "1")
 
 
-@pytest.mark.parametrize("piped", [False, True])
-def test_interlacing_leaves_no_combs(tmp_path, start, piped):
+def test_interlacing_leaves_no_combs_and_waits_for_no_later_frame(tmp_path):
     bar = "color=black:64x48:50:0.4,geq=lum='if(lt(X,3*N),235,16)':cb=128:cr=128,interlace=lowpass=0"
-    ffmpeg("-f", "lavfi", "-i", bar, "-flags", "+ildct+ilme", "-crf", 5, path := tmp_path / "a.mkv")
-    if piped:
-        path = Path(f"/dev/fd/{start('cat', path, stdout=-1).stdout.fileno()}")
+    ffmpeg("-f", "lavfi", "-i", bar, "-flags", "+ildct+ilme", "-crf", 5, "-bf", 0, path := tmp_path / "a.mkv")
+    ffmpeg("-i", path, "-c", "copy", "-frames:v", 6, shorter := tmp_path / "b.mkv")
     frames = items(source(path), Frame)
     assert [frame.start_s for frame in frames] == pytest.approx(np.arange(10) / 25)
     assert abs(np.diff(frames[5].picture.y.astype(int), axis=0)).max() < 40
+    assert scenes.same(frames[5].picture, source(shorter).run().picture)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.avi", "libx264"), ("a.avi", "mpeg4"), ("a.h264", "libx264"), ("a.mpg", "mpeg2video")]
+)
+def test_reordered_frames_with_missing_timestamps_come_evenly(tmp_path, name, codec):
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=64x48:25:0.8", "-c:v", codec, "-bf", 2, tmp_path / name)
+    assert np.diff([frame.start_s for frame in items(source(tmp_path / name), Frame)]) == pytest.approx([0.04] * 19)
 
 
 @pytest.mark.parametrize("transfer", ["smpte2084", "arib-std-b67"])
@@ -187,16 +194,29 @@ def test_a_wav_whose_length_overflowed_its_header_is_whole(tmp_path):
     assert (last.pts + len(last.samples), last.samples[-1, -1]) == (size // 64, 0.5)
 
 
-def test_a_wav_is_written_past_4_gib(tmp_path):
+class Sparse(io.FileIO):
+    """Past its header it leaves holes, which read as silence and take no room."""
+
+    def write(self, data):
+        if self.tell() < 4096:
+            return super().write(data)
+        self.truncate(self.seek(len(data), io.SEEK_CUR))
+        return len(data)
+
+
+def test_a_wav_is_written_past_4_gib(tmp_path, monkeypatch):
+    path, real_open = tmp_path / "a.wav", av.open
+
+    def open_(file, *more, **options):
+        return real_open(Sparse(file, "w") if file == path else file, *more, buffer_size=1 << 18, **options)
+
     second = np.zeros((192000, 8), np.float32)
     blocks = reactivex.from_iterable(Block(second, n * 192000, 192000) for n in range(350))
-    try:
-        run(blocks, to=tmp_path / "a.wav", encoding=Encoding(["pcm_f64le"]))
-        with av.open(tmp_path / "a.wav") as written:
-            assert (written.size > 2**32, written.streams.audio[0].duration) == (True, 350 * 192000)
-        assert (tmp_path / "a.wav").open("rb").read(4) == b"RF64"
-    finally:
-        (tmp_path / "a.wav").unlink()
+    monkeypatch.setattr(av, "open", open_)
+    run(blocks, to=path, encoding=Encoding(["pcm_f64le"]))
+    with real_open(path) as written, path.open("rb") as file:
+        assert (written.size > 2**32, written.streams.audio[0].duration) == (True, 350 * 192000)
+        assert file.read(4) == b"RF64"
 
 
 @pytest.mark.parametrize("name", ["mp4", "mkv", "ts", "wav", "flac", "mp3"])
