@@ -64,10 +64,7 @@ class Shelf:
 
     def _paths(self, key: object) -> list[Path]:
         name = f"{self._name}-{self._version}-{_digest(_toolchain(), self._which, key)}.kernel"
-        home = self._file.parent
-        if chosen := numba.config.CACHE_DIR:
-            return [Path(chosen, _digest(home), name)]
-        return [home / "__pycache__" / name, user_cache_path("cbmp", appauthor=False) / _digest(home) / name]
+        return [folder / name for folder in _folders(self._file.parent)]
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -85,6 +82,16 @@ class KernelCache(NullCache):  # type: ignore[misc]
             return
         if not self._shelf.write(list(map(str, signature)), compiled._reduce()):
             self._on_unkept()
+
+
+def _folders(package: Path) -> list[Path]:
+    """Where entries are looked for, in turn."""
+    if chosen := numba.config.CACHE_DIR:
+        return [Path(chosen, _digest(package))]
+    folders = [package / "__pycache__"]
+    with suppress(RuntimeError):  # the user has no home at all
+        folders.append(user_cache_path("cbmp", appauthor=False) / _digest(package))
+    return folders
 
 
 @cache

@@ -18,17 +18,17 @@ async def camera(studio: Studio, request: web.Request) -> web.WebSocketResponse:
     """Each message is a JPEG, and is answered so that the page sends no more than is taken."""
     socket, frames = web.WebSocketResponse(compress=False, heartbeat=20), Subject[Item]()
     await socket.prepare(request)
-    number = await asyncio.to_thread(studio.show, "camera", frames)
+    shown = await asyncio.to_thread(studio.stage.show, "camera", frames)
     try:
         async for message in socket:
-            if message.type != WSMsgType.BINARY or studio.source_number != number:
+            if message.type != WSMsgType.BINARY or studio.stage.shown is not shown:
                 await socket.close(code=4000, message=b"another source is on show")
             elif picture := await asyncio.to_thread(decoded, message.data):
                 frames.on_next(Frame(picture, 0, Fraction(1)))
                 await socket.send_str("")
     finally:
-        if studio.source_number == number:
-            studio.show_demo()
+        if studio.stage.shown is shown:
+            studio.stage.show_demo()
     return socket
 
 
@@ -39,16 +39,16 @@ async def microphone(studio: Studio, request: web.Request) -> web.WebSocketRespo
         raise web.HTTPBadRequest(text="rate: must be from 8000 to 192000")
     socket, blocks, pts = web.WebSocketResponse(compress=False, heartbeat=20), Subject[Item](), 0
     origin = Origin("the microphone", live=True, epoch_s=time.monotonic())
-    number = await asyncio.to_thread(studio.add_sound, "mic", blocks, True)
+    number = await asyncio.to_thread(studio.rack.add, "mic", blocks, True)
     try:
         await socket.prepare(request)
         async for message in socket:
-            if message.type != WSMsgType.BINARY or len(message.data) % 4 or number not in studio.sounds:
+            if message.type != WSMsgType.BINARY or len(message.data) % 4 or number not in studio.rack.sounds:
                 await socket.close(code=4000, message=b"it has left the mixer")
             else:
                 samples = np.frombuffer(message.data, np.float32)[:, None]
                 await asyncio.to_thread(blocks.on_next, Block(samples, pts, int(rate), origin))
                 pts += len(samples)
     finally:
-        studio.remove_sound(number)
+        studio.rack.remove(number)
     return socket

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from cbmp import Style, TextureSettings
 from cbmp.settings import Settings
 from stream.studio.sliders import values
-from stream.studio.sounds import Sound
+from stream.studio.sound import Sound
+from stream.studio.stage import DEMO, Shown
 
-DEMO = "demo"
 
-
-def command_line(source: str, still: bool, evolved: bool, name: str, style: Style, sounds: Sequence[Sound]) -> str:
+def command_line(shown: Shown, name: str, style: Style, sounds: Sequence[Sound]) -> str:
     """Files go by their bare names, so it is to be run in their folder."""
-    if evolved:
+    source, still = shown.name, shown.photograph is not None
+    if shown.evolving:
         return shlex.join(["cbmp", "evolve", _argument(source), "-o", "evolved.png"])
     look = ["--style", name, *_changes(style, Style.named(name))]
     if source == DEMO:

@@ -26,19 +26,19 @@ class Set(_Command):
     sound: int | None = None
 
     def __call__(self, studio: Studio) -> None:
-        (studio.style if self.sound is None else studio.sound(self.sound).control).change(self.changes)
+        (studio.style if self.sound is None else studio.rack.find(self.sound).control).change(self.changes)
 
 
 class Remove(_Command):
     sound: int
 
     def __call__(self, studio: Studio) -> None:
-        studio.remove_sound(self.sound)
+        studio.rack.remove(self.sound)
 
 
 class Demo(_Command):
     def __call__(self, studio: Studio) -> None:
-        studio.show_demo()
+        studio.stage.show_demo()
 
 
 class Camera(_Command):
@@ -49,22 +49,24 @@ class Camera(_Command):
     def __call__(self, studio: Studio) -> None:
         if self.address not in cameras():
             raise UsageError("that camera has gone; plug it in, and reload the page")
-        studio.show(f"camera:{self.address}", camera(self.address))
+        studio.stage.show(f"camera:{self.address}", camera(self.address))
 
 
 class Evolve(_Command):
     def __call__(self, studio: Studio) -> None:
-        studio.evolve()
+        studio.stage.evolve()
 
 
 class Record(_Command):
     def __call__(self, studio: Studio) -> None:
-        studio.begin_recording()
+        studio.recorder.begin()
 
 
 class Stop(_Command):
     def __call__(self, studio: Studio) -> str:
-        return studio.end_recording().name
+        if not (path := studio.recorder.end()):
+            raise UsageError("nothing has been recorded; press Record, and let it run for a moment")
+        return path.name
 
 
 Command = Style | Set | Remove | Demo | Camera | Evolve | Record | Stop

@@ -1,4 +1,4 @@
-"""The studio's sound: a mix that voices join and leave with no gap in the others."""
+"""The studio's mix. A run's mixer waits for all its voices; this keeps to the clock while they come and go."""
 
 import threading
 from collections.abc import Generator
@@ -8,9 +8,10 @@ import numpy as np
 from cbmp.arrays import Floats
 from cbmp.sound.rolling import RollingBuffer
 from operators import Block, Origin
-from operators.items import Stream
+from operators.items import Item, Stream
 from operators.mailbox import Mailbox
 from operators.produce import produce
+from stream.media.aligner import Aligner
 from stream.media.resampler import Resampler
 from stream.running.clock import Clock
 from stream.running.mixer import mixed
@@ -19,7 +20,7 @@ RATE, CHANNELS = 48000, 2
 _BLOCK = 960
 _LEAD_S = 0.08
 _PATIENCE_S = 0.1
-_SLIP_S = 0.1
+_JUMP_S = 0.1
 
 
 class Voice:
@@ -29,9 +30,17 @@ class Voice:
         self.playing: Block | None = None
         self._flowing = False
         self._changed = threading.Condition()
-        self.mailbox = Mailbox[Block](1, changed=self._changed, sound_room_s=room_s)
+        self._mailbox = Mailbox[Block](1, changed=self._changed, sound_room_s=room_s)
         self._waiting = RollingBuffer(np.zeros((0, CHANNELS), np.float32))
         self._resample = Resampler(RATE, CHANNELS)
+
+    def put(self, block: Item) -> None:
+        """It waits for room."""
+        assert isinstance(block, Block)
+        self._mailbox.put(block)
+
+    def close(self) -> None:
+        self._mailbox.abandon()
 
     def read(self, pts: int) -> Floats:
         """A block's worth, or less if there is no more."""
@@ -44,9 +53,9 @@ class Voice:
 
     def _next(self) -> Block | None:
         with self._changed:
-            self._changed.wait_for(lambda: self.mailbox.items or self.mailbox.closed, self._patience_s())
-            self._flowing = bool(self.mailbox.items)
-            return self.mailbox.take() if self._flowing else None
+            self._changed.wait_for(lambda: self._mailbox.items or self._mailbox.closed, self._patience_s())
+            self._flowing = bool(self._mailbox.items)
+            return self._mailbox.take() if self._flowing else None
 
     def _patience_s(self) -> float:
         return _PATIENCE_S if self._flowing else 0  # a voice that has yet to start, or has stalled, holds up no other
@@ -60,16 +69,13 @@ class Soundtrack(Voice):
 
     def __init__(self) -> None:
         super().__init__(room_s=2)
+        self._align = Aligner(_JUMP_S)
 
     def _patience_s(self) -> float:
         return 0
 
     def _add(self, samples: Floats, due_in: int) -> None:
-        early = due_in - len(self._waiting)
-        if early > _SLIP_S * RATE:
-            samples = np.pad(samples, ((early, 0), (0, 0)))
-        if early > -_SLIP_S * RATE:
-            self._waiting.push(samples)
+        self._waiting.push(self._align(samples, (len(self._waiting) - due_in) / RATE, RATE))
 
 
 class Desk:

@@ -13,6 +13,7 @@ import operators
 from cbmp import Style
 from operators import Block, Control, Frame, Origin
 from operators.items import Item, Operator, Stream
+from stream.rehearsal import rehearsed
 from stream.running.clock import Clock
 from stream.sources.effort import governed
 from stream.studio.views import Seen, spines_of
@@ -72,7 +73,7 @@ class Easel:
         keep_newest: Operator = operators.hand_over(1, lambda _: None)
         note = operators.each_frame(lambda _: self._note_strokes)
         painted = self._entrance.pipe(
-            keep_newest, governed, operators.lay_strokes(self._style), note, operators.render()
+            keep_newest, rehearsed, governed, operators.lay_strokes(self._style), note, operators.render()
         )
         self._painter.disposable = painted.subscribe(self._give, failed)
 

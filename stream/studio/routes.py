@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import tempfile
-from base64 import b64encode
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -18,7 +17,7 @@ from stream.sources.camera import cameras
 from stream.studio import capture
 from stream.studio.commands import Command
 from stream.studio.sliders import controls, values
-from stream.studio.sounds import Sound
+from stream.studio.sound import Sound, save_loop
 from stream.studio.studio import Studio
 from stream.studio.uploads import upload
 from stream.web.images import encoded
@@ -41,9 +40,10 @@ def routes(studio: Studio) -> list[web.RouteDef]:
         "/state": partial(_state, secrets.token_hex(4)),
         "/camera": capture.camera,
         "/microphone": capture.microphone,
-        "/thumbnails": _thumbnails,
+        "/thumbnails/{style}": _thumbnail,
         "/sounds/{number}/spectrogram": _spectrogram,
         "/sounds/{number}/loop": _loop,
+        "/keep/loop": _loop,
         "/keep/snapshot": _snapshot,
         "/keep/style": _style_file,
         "/keep/{recording}.mp4": _recording,
@@ -82,14 +82,14 @@ async def _command(studio: Studio, request: web.Request) -> web.Response:
     return web.json_response(await asyncio.to_thread(command, studio))
 
 
-async def _thumbnails(studio: Studio, _: web.Request) -> web.Response:
-    pictures = await asyncio.to_thread(studio.thumbnails)
-    return web.json_response({name: b64encode(encoded(rgb, ".jpg")).decode() for name, rgb in pictures.items()})
+async def _thumbnail(studio: Studio, request: web.Request) -> web.Response:
+    rgb = await asyncio.to_thread(studio.stage.thumbnail, request.match_info["style"])
+    return web.Response(body=encoded(rgb, ".jpg"), content_type="image/jpeg")
 
 
 def _sound(studio: Studio, request: web.Request) -> Sound:
     number = request.match_info["number"]
-    return studio.sound(int(number) if number.isdecimal() else 0)
+    return studio.rack.find(int(number) if number.isdecimal() else 0)
 
 
 async def _spectrogram(studio: Studio, request: web.Request) -> web.Response:
@@ -97,13 +97,15 @@ async def _spectrogram(studio: Studio, request: web.Request) -> web.Response:
 
 
 async def _loop(studio: Studio, request: web.Request) -> web.Response:
+    """Of one sound, or of the mix."""
+    sounds = [_sound(studio, request)] if "number" in request.match_info else list(studio.rack.sounds.values())
     with tempfile.TemporaryDirectory(dir=studio.folder) as folder:
-        await asyncio.to_thread(_sound(studio, request).save_loop, path := Path(folder, "loop.wav"))
+        await asyncio.to_thread(save_loop, sounds, path := Path(folder, "loop.wav"))
         return web.Response(body=path.read_bytes(), content_type="audio/wav")
 
 
 async def _snapshot(studio: Studio, _: web.Request) -> web.Response:
-    png = await asyncio.to_thread(lambda: encoded(studio.snapshot(), ".png"))
+    png = await asyncio.to_thread(lambda: encoded(studio.stage.snapshot(), ".png"))
     return web.Response(body=png, content_type="image/png")
 
 
@@ -114,7 +116,7 @@ async def _style_file(studio: Studio, _: web.Request) -> web.Response:
 async def _recording(studio: Studio, request: web.Request) -> web.StreamResponse:
     """It is removed once it has been sent whole."""
     wanted = request.match_info["recording"]
-    if not (path := next((found for found in studio.recordings() if found.stem == wanted), None)):
+    if not (path := next((found for found in studio.recorder.unfetched() if found.stem == wanted), None)):
         raise web.HTTPNotFound
     response = web.StreamResponse(headers={"Content-Type": "video/mp4", "Content-Length": str(path.stat().st_size)})
     await response.prepare(request)

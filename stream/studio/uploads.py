@@ -39,7 +39,7 @@ def _use(studio: Studio, path: Path, name: str, as_sound: bool) -> str:
     with open_named(path) as container:
         as_sound = as_sound or not video_of(container, name)
     if as_sound:
-        studio.add_sound(name, source(path, want="sound"), upload=path)
+        studio.rack.add(name, source(path, want="sound"), upload=path)
         return "sound"
-    studio.show(name, *feeds.named(path, studio.clock), upload=path)
+    studio.stage.show(name, *feeds.named(path, studio.clock), upload=path)
     return "picture"

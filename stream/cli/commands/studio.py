@@ -46,9 +46,9 @@ def studio(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(Studio(style)) as running:
         if source:
-            running.show(shown(source), *feeds.named(source, running.clock))
+            running.stage.show(shown(source), *feeds.named(source, running.clock))
         for example in sound:
-            running.add_sound(shown(example), read(example, want="sound"), live=device(example, "mic") is not None)
+            running.rack.add(shown(example), read(example, want="sound"), live=device(example, "mic") is not None)
         with closing(Server(routes(running), host, port, lasting_secret())) as server:
             link = server.link("studio.html")
             log.info(f"Studio at {link}\nFor a projector or OBS: {server.link('show.html')}\nCtrl-C ends it.")

@@ -1,13 +1,15 @@
 // The styles, as thumbnails of the picture on show, and their settings.
 
 import { control, element, scaler } from "./controls.js";
-import { change, command, request } from "./requests.js";
+import { change, command } from "./requests.js";
 
+const LONGEST_REST_MS = 300;
 const words = (key) => key.replace(/_s$/, " (s)").replace(/_deg$/, " (°)").replaceAll("_", " ");
 
 export class PicturePanel {
   #fixed;
   #name;
+  #turn;
   #updates = [];
 
   constructor(fixed) {
@@ -27,10 +29,15 @@ export class PicturePanel {
     }
   }
 
+  // One at a time, with rests, so that the live picture keeps most of the machine. A later call takes over.
   async refreshThumbnails() {
-    const jpegs = await (await request("thumbnails")).json();
+    const turn = (this.#turn = Date.now());
     for (const image of document.querySelectorAll("#styles img")) {
-      image.src = `data:image/jpeg;base64,${jpegs[image.parentNode.value]}`;
+      const began = performance.now();
+      if (turn !== this.#turn) return;
+      image.src = `thumbnails/${image.parentNode.value}?${turn}`;
+      await image.decode().catch(() => {});
+      await new Promise((done) => setTimeout(done, Math.min(performance.now() - began, LONGEST_REST_MS)));
     }
   }
 

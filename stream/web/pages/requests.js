@@ -2,7 +2,7 @@
 
 export const LOST = "The studio has stopped. Start it again with “cbmp studio”, and this page will carry on.";
 
-export async function request(path, options) {
+async function request(path, options) {
   const response = await fetch(path, options).catch(() => Promise.reject(new Error(LOST)));
   if (!response.ok) throw new Error(await response.text());
   return response;

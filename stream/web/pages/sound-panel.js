@@ -14,6 +14,7 @@ export class SoundPanel {
   constructor(fixed) {
     this.#settings = fixed.sound;
     document.getElementById("sounds").replaceChildren();
+    document.getElementById("loop").onclick = () => save("keep/loop", "mix-loop.wav");
   }
 
   show({ sounds }) {
@@ -25,6 +26,7 @@ export class SoundPanel {
       this.#cards.get(number).show(sound.values);
     }
     document.getElementById("no-sounds").hidden = this.#cards.size > 0;
+    document.getElementById("loop").hidden = Object.values(sounds).filter(({ live }) => !live).length < 2;
   }
 
   follow(places) {

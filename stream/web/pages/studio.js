@@ -9,11 +9,13 @@ import { keepOpen } from "./sockets.js";
 import { SoundPanel } from "./sound-panel.js";
 
 const THUMBNAIL_FRAMES = [6, 75]; // once a source is on show, and again when a camera has found its exposure
+const BETWEEN_KERNELS_MS = 1000;
 const $ = (id) => document.getElementById(id);
 const player = new Player($("painting"));
 let fixed, state, pictures, sounds;
 let framesShown = 0;
 let sourceBegan = 0;
+let compiledAt = 0;
 
 // Messages
 
@@ -65,7 +67,9 @@ function showState(latest) {
   $("command").textContent = state.command;
 }
 
-function showReadout({ fps, delay_ms, places, recorded_s, generation, finished }) {
+function showReadout({ fps, delay_ms, places, recorded_s, generation, finished, compiling }) {
+  if (compiling) compiledAt = Date.now();
+  $("compiling").hidden = Date.now() - compiledAt > BETWEEN_KERNELS_MS;
   const evolution = generation === null ? "Studying the picture…" : `Generation ${generation}${finished ? " · finished" : ""}`;
   $("readout").textContent = state.source.evolving ? evolution : fps ? `${fps} fps · ${delay_ms} ms` : "Warming up…";
   const time = new Date(1000 * recorded_s).toISOString().slice(recorded_s < 3600 ? 14 : 11, 19);

@@ -107,6 +107,23 @@ def test_a_dropped_sound_plays_and_is_recorded_and_looped(studio, page, tmp_path
     eventually(lambda: not studio.uploads())
 
 
+def test_the_mix_is_saved_as_one_loop(page, tmp_path):
+    for hertz in (300, 700):
+        drop(page, f"{hertz}.wav", write_sound(tmp_path / "a.wav", scenes.tone(hertz, 2), 48000).read_bytes())
+        expect(page.get_by_role("heading", name=f"{hertz}.wav")).to_be_visible()
+    second = read_sound(saved(page, "Save the mix", tmp_path))[:48000, 0]
+    for hertz in (300, 700):
+        press(page, f"Remove {hertz}.wav")
+    np.testing.assert_allclose(abs(np.fft.rfft(second))[[300, 700]] / 24000, 0.3, rtol=0.2)
+
+
+def test_each_style_gets_a_thumbnail_of_its_own(studio, page):
+    page.wait_for_function("() => [...document.querySelectorAll('#styles img')].every((image) => image.naturalWidth)")
+    oil, sketch = (page.request.get(f"{studio.base}thumbnails/{name}") for name in ("oil", "sketch"))
+    oil, sketch = (cv2.imdecode(np.frombuffer(got.body(), np.uint8), cv2.IMREAD_COLOR) for got in (oil, sketch))
+    assert np.ptp(sketch, axis=2).mean() < 0.7 * np.ptp(oil, axis=2).mean()
+
+
 def test_the_microphone_joins_the_mixer_and_leaves_with_its_tab(studio, page):
     page.context.grant_permissions(["microphone"])
     page.evaluate(LISTEN)
