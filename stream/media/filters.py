@@ -6,6 +6,7 @@ from typing import Generic, TypeVar, cast
 import av
 import av.filter
 
+from cbmp.threads import THREADS
 from stream.media.frames import BT709
 
 F = TypeVar("F", av.VideoFrame, av.AudioFrame)
@@ -24,7 +25,7 @@ class Filters(Generic[F]):
 
     def __init__(self, like: F, steps: Sequence[Step]) -> None:
         self._graph = av.filter.Graph()
-        self._graph.threads = 1
+        self._graph.threads = THREADS if isinstance(like, av.VideoFrame) else 1  # the result is the same
         if isinstance(like, av.VideoFrame):
             first, last = self._graph.add_buffer(like), self._graph.add("buffersink")
         else:

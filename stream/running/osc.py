@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import textwrap
 import threading
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -42,7 +43,7 @@ def _listen(listener: socket.socket, controls: Mapping[str, Control[Any]], stopp
             try:
                 _steer(controls, message.address, message.params)
             except CbmpError as error:
-                if (line := f"OSC {message.address[:80]!r}: {str(error)[:300]}") not in reported:
+                if (line := f"OSC {message.address[:80]!r}: {textwrap.shorten(str(error), 300)}") not in reported:
                     reported.append(line)
                     logging.getLogger("cbmp").warning("".join(filter(str.isprintable, line)))
 

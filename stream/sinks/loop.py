@@ -46,6 +46,8 @@ def save_loop(path: Path, samples: Floats, rate: int) -> None:
 class LoopFile(Sink):
     """Cuts a loop of `seconds` from a run that lasts `run_s`."""
 
+    file: Path
+
     def __init__(self, path: Path, seconds: float) -> None:
         _subtype(path)
         OutputFile(path, overwrite=True)  # the run checks what may be replaced
@@ -66,7 +68,7 @@ class LoopFile(Sink):
         rate, sound = self._blocks[0].rate, np.concatenate([block.samples for block in self._blocks])
         self._blocks.clear()
         looped = close_loop(sound, rate, self._seconds)
-        save_loop(Path(self.name), looped, rate)
+        save_loop(self.file, looped, rate)
         if len(looped) != round(self._seconds * rate):
             logging.getLogger("cbmp").info(f"{self.name} lasts {len(looped) / rate:.3f} s, which keeps its beat")
 

@@ -17,12 +17,13 @@ from stream.sinks.sink import Sink, Tracks
 class Segments(Sink):
     """`show.mp4` gives show-0001.mp4, show-0002.mp4 and so on. The count goes on from the files that are there."""
 
+    file: Path
     replaces = False
 
     def __init__(self, path: Path, encoding: Encoding, length_s: float) -> None:
         if not 1 <= length_s < math.inf:
             raise UsageError(f"--segment {length_s:g}: give 1 second or more")
-        self.name, self.file, self._path, self._encoding, self._length_s = str(path), path, path, encoding, length_s
+        self.name, self.file, self._encoding, self._length_s = str(path), path, encoding, length_s
         self._files: deque[tuple[float, File]] = deque()
         """With their start times. The last but one stays open until its sound has caught up."""
         self._early: deque[Block] = deque()
@@ -76,7 +77,7 @@ class Segments(Sink):
     def _begin(self, start_s: float) -> None:
         while len(self._files) > bool(self._tracks.block):
             self._files.popleft()[1].close(False)
-        path = self._path
+        path = self.file
         pattern = re.compile(rf"{re.escape(path.stem)}-(\d+){re.escape(path.suffix)}", re.IGNORECASE)
         taken = [int(found[1]) for other in path.parent.iterdir() if (found := pattern.fullmatch(other.name))]
         file = File(path.with_stem(f"{path.stem}-{max(taken, default=0) + 1:04}"), self._encoding)

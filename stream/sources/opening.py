@@ -1,24 +1,19 @@
-"""Opening a file, a URL or standard input, and choosing its tracks."""
+"""Opening a file, a URL or standard input."""
 
 import logging
 from pathlib import Path
-from typing import Literal
 
 import av
 from av.container import InputContainer
-from av.stream import Disposition
 
 from cbmp import CbmpError
 from stream.media.failures import SERVER_REMEDY, explaining
 from stream.media.names import Name, check_network, is_recorded, label_of, scheme
 from stream.media.pipes import widen_pipe
+from stream.sources.tracks import WANTED
 
-Kind = Literal["picture", "sound"]
-
-WANTED = {"picture": "a video or a photograph", "sound": "a recording", None: "a video, a photograph or a recording"}
 STALL_S = 5.0
 """How long a live URL may send nothing. A file on the web, and the first answer of any server, get twice that."""
-_MOST_MEGAPIXELS = 200
 _JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8\xff", b"\xff\xda", b"\xff\xd9"
 _AS_STAMPED = {"fflags": "-genpts"}
 """PyAV would have missing timestamps made up, which waits for later frames and jumbles those of an AVI."""
@@ -67,24 +62,3 @@ def _open_jpeg(path: Path) -> InputContainer:
     if data.rfind(_JPEG_END) < data.rfind(_JPEG_SCAN) and b"ftyp" not in data:
         logging.getLogger("cbmp").warning(f"{path}: is cut off at byte {len(data)}; all that could be read was used")
     return av.open(path, "r", "jpeg_pipe", container_options={"fflags": "+noparse", "frame_size": str(len(data))})
-
-
-def video_of(container: InputContainer, label: str) -> av.VideoStream | None:
-    """The track that a player would show: never cover art, and the default one before the largest."""
-    videos = [found for found in container.streams.video if not found.disposition & Disposition.attached_pic]
-    if not videos:
-        return None
-    if any(found.disposition & Disposition.dependent for found in videos):
-        raise CbmpError(f"{label}: is a picture in tiles, as HEIC often is; export it as JPEG or PNG")
-    video = max(videos, key=lambda found: (bool(found.disposition & Disposition.default), _pixels(found)))
-    if not video.cctx:
-        raise CbmpError(f"{label}: its picture's codec is unknown; convert it to H.264")
-    if _pixels(video) > _MOST_MEGAPIXELS * 10**6:
-        raise CbmpError(
-            f"{label}: is {video.cctx.width}x{video.cctx.height}; scale it to {_MOST_MEGAPIXELS} megapixels or less"
-        )
-    return video
-
-
-def _pixels(video: av.VideoStream) -> int:
-    return video.cctx.width * video.cctx.height if video.cctx else 0

@@ -5,7 +5,8 @@ from stream.media.filters import Filters
 from stream.media.names import Name, label_of
 from stream.sources.colour_profile import in_srgb
 from stream.sources.fitting import Form, to_rgb
-from stream.sources.opening import open_named, video_of
+from stream.sources.opening import open_named
+from stream.sources.tracks import video_of
 
 
 def read_picture(name: Name) -> Bytes:

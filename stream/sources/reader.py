@@ -21,7 +21,7 @@ from stream.sources.audio import AudioTrack
 from stream.sources.damage import Damage
 from stream.sources.decoding import Track, ahead, decode
 from stream.sources.framing import Framing
-from stream.sources.opening import WANTED, Kind, video_of
+from stream.sources.tracks import WANTED, Kind, audio_of, video_of
 from stream.sources.video import VideoTrack
 
 _SOUND_LEAD_S = 0.5
@@ -69,9 +69,7 @@ class Reader:
     def _choose(self, container: InputContainer) -> tuple[av.VideoStream | None, av.AudioStream | None]:
         origin, want = self._origin, self._want
         video = video_of(container, origin.name) if want != "sound" else None
-        audio = container.streams.best("audio")
-        if not (isinstance(audio, av.AudioStream) and audio.cctx and audio.cctx.sample_rate and audio.cctx.channels):
-            audio = None
+        audio = audio_of(container)
         if not {"picture": video, "sound": audio, None: video or audio}[want]:
             raise CbmpError(f"{origin.name}: has no {want or 'picture or sound'}; give {WANTED[want]}")
         if not self._begun:

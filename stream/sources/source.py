@@ -8,9 +8,10 @@ from stream.sources.camera import camera
 from stream.sources.framing import Framing
 from stream.sources.live import live as enter_live
 from stream.sources.microphone import microphone
-from stream.sources.opening import Kind, open_named
+from stream.sources.opening import open_named
 from stream.sources.reader import Reader
 from stream.sources.recorded import recorded
+from stream.sources.tracks import Kind
 
 
 def source(name: Name, *, want: Kind | None = None, framing: Framing | None = None, live: bool = False) -> Stream:

@@ -8,8 +8,9 @@ from aiohttp import web
 
 from cbmp import CbmpError
 from stream.media.failures import explaining
-from stream.sources.opening import open_named, video_of
+from stream.sources.opening import open_named
 from stream.sources.source import source
+from stream.sources.tracks import video_of
 from stream.studio import feeds
 from stream.studio.studio import Studio
 

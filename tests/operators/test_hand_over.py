@@ -1,12 +1,13 @@
 import threading
 import time
+from fractions import Fraction
 
 import pytest
 import reactivex
 from reactivex import operators as ops
 from reactivex.subject import Subject
 
-from operators import hand_over
+from operators import Frame, Origin, hand_over
 from tests.support import scenes
 from tests.support.programs import eventually
 
@@ -21,6 +22,19 @@ def test_the_sender_waits_and_nothing_is_lost():
     pipe = ops.do_action(sent.append), hand_over(2), ops.do_action(slowly), ops.to_list()
     assert reactivex.range(30).pipe(*pipe).run() == list(range(30))
     assert max(lags) <= 4
+
+
+def test_a_live_frame_is_not_asked_for_until_it_has_room():
+    live, sent, lags = Origin(live=True), [], []
+
+    def slowly(frame):
+        time.sleep(0.01)
+        lags.append(sent[-1].pts - frame.pts)
+
+    frames = reactivex.from_iterable(Frame(None, pts, Fraction(1), origin=live) for pts in range(10))
+    frames.pipe(ops.do_action(sent.append), hand_over(), ops.do_action(slowly)).run()
+    assert len(lags) == 10
+    assert max(lags) <= 1
 
 
 def test_with_on_drop_the_newest_frame_and_all_sound_are_kept():

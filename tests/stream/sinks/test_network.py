@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
+import psutil
 import pytest
 import reactivex
 from reactivex import operators as ops
@@ -16,7 +17,7 @@ from stream.media.names import shown
 from stream.sinks import url
 from tests.support import scenes
 from tests.support.collector import Collector, running
-from tests.support.programs import eventually, frame_times, free_port, probe, read_sound, track
+from tests.support.programs import FFMPEG, eventually, frame_times, free_port, probe, read_sound, track
 
 
 def noise(count, size=(160, 90)):
@@ -120,3 +121,12 @@ def test_udp_carries_mpeg_ts(clip, tmp_path):
     (out := tmp_path / "a.ts").write_bytes(b"".join(packets))
     assert max(map(len, packets)) <= 1316
     assert int(track(out, "video")["nb_read_frames"]) == pytest.approx(50, abs=3)
+
+
+def test_rtsp_carries_both_tracks(clip, tmp_path, start):
+    url = f"rtsp://127.0.0.1:{free_port()}/show"
+    server = start(*FFMPEG, "-rtsp_flags", "listen", "-i", url, "-c", "copy", out := tmp_path / "a.mkv")
+    eventually(psutil.Process(server.pid).net_connections)
+    run(source(clip), to=url)
+    server.wait(30)
+    assert [track(out, kind)["codec_name"] for kind in ("video", "audio")] == ["h264", "aac"]
