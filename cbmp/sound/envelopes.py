@@ -4,10 +4,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cbmp.arrays import Array, Floats
-from cbmp.sound.wavelets import LEAD, Coefficients, WaveletAnalysis
+from cbmp.sound.wavelets import LEAD, Coefficients, WaveletAnalysis, chunks
 
 _FRAME_S = 0.011
-_CHUNK = 1 << 16
 _WEIGHTS = (0.6, 0.8, 1, 1, 0.8, 0.6)
 """Of the spans that describe a moment. Near ones are short and count more, as under the Gaussian of eq. 2.2."""
 
@@ -41,8 +40,7 @@ class BandPowers:
         self._lead, self._bands = LEAD * self._frames_each, (depth + 1) * channels
 
     def __call__(self, samples: Floats) -> Floats:
-        chunks = range(0, len(samples), _CHUNK)
-        return np.concatenate([self._powers(self._analysis(samples[at : at + _CHUNK])) for at in chunks])
+        return np.concatenate([self._powers(self._analysis(chunk)) for chunk in chunks(samples)])
 
     def flush(self) -> Floats:
         return self._powers(self._analysis.flush())
@@ -62,13 +60,14 @@ class BandPowers:
 def _per_frame(squares: Floats, frames: int) -> Floats:
     if len(squares) < frames:
         return np.repeat(squares * np.float32(len(squares) / frames), frames // len(squares), 0)
-    return np.ascontiguousarray(squares.T).reshape(squares.shape[1], frames, -1).sum(2).T
+    return np.einsum("cft->fc", squares.T.reshape(squares.shape[1], frames, -1))
 
 
-def band_powers(samples: Floats, rate: int, depth: int | None = None) -> Floats:
-    """The `BandPowers` of a whole sound of one or two channels."""
-    powers = BandPowers(rate, frame_depth(rate) if depth is None else depth, samples.shape[1])
-    return np.concatenate([powers(samples), powers.flush()])[: len(samples) >> frame_depth(rate)]
+def band_powers(samples: Floats, rate: int, depth: int | None = None, fold: bool = False) -> Floats:
+    """The `BandPowers` of a whole sound of one or two channels, which it may `fold` into one."""
+    powers = BandPowers(rate, frame_depth(rate) if depth is None else depth, 1 if fold else samples.shape[1])
+    parts = [powers(folded(chunk)[:, None] if fold else chunk) for chunk in chunks(samples)]
+    return np.concatenate([*parts, powers.flush()])[: len(samples) >> frame_depth(rate)]
 
 
 def smoothed(values: Array, width: int) -> Array:

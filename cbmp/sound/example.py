@@ -6,17 +6,7 @@ import numpy as np
 
 from cbmp.arrays import Array, Floats
 from cbmp.sound import events, rhythm
-from cbmp.sound.envelopes import (
-    around,
-    band_powers,
-    contexts,
-    distances,
-    floor_of,
-    folded,
-    frame_depth,
-    sides,
-    smoothed,
-)
+from cbmp.sound.envelopes import around, band_powers, contexts, distances, floor_of, frame_depth, sides, smoothed
 from cbmp.sound.estimates import beat_window, entropy_depth
 from cbmp.sound.fades import unfaded
 from cbmp.sound.partials import is_tonal, partials
@@ -62,11 +52,11 @@ class Example:
         """How far a landing may move so that the waveforms are in phase."""
         steady = not self.beat and np.percentile(rises[kept], 98) < 1.5 and np.percentile(foreground[kept], 90) < 9
         sustained = steady and (len(rises[kept]) < 0.8 * len(rises) or is_tonal(recording, settings.match))
-        usual, self._longest_half_fade = (
+        self.shortest_half_fade, self._longest_half_fade = (
             round(min(seconds, longest * frame_s / 10) * recording.rate / 2)
             for seconds in (_CROSSFADE_S, _LONG_CROSSFADE_S)
         )
-        self.half_fade = self._longest_half_fade if sustained else usual
+        self.half_fade = self._longest_half_fade if sustained else self.shortest_half_fade
 
         frames = self._choose_places(stretches, rises, foreground, _MOST_LIVE_PLACES if live else _MOST_PLACES)
         self.places = frames * self.frame
@@ -100,10 +90,9 @@ class Example:
     @classmethod
     def of(cls, recording: Recording, settings: TextureSettings) -> Self:
         compared = sides(recording.samples, settings.match)
-        if compared.size > _MOST_IN_STEREO:
-            compared = folded(compared)[:, None]
         depth = depth_for(compared, recording.rate, settings)
-        return cls(recording, band_powers(compared, recording.rate, depth), depth, settings)
+        powers = band_powers(compared, recording.rate, depth, fold=compared.size > _MOST_IN_STEREO)
+        return cls(recording, powers, depth, settings)
 
     def place(self, position: int) -> int:
         """The last place that is not after this position, or the first of a stretch if it lies just before that."""

@@ -4,9 +4,11 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from cbmp.arrays import Array, Floats
-from cbmp.sound.rolling import RollingBuffer
+
+_ROW_STEPS, _PAGE_ROWS = 8, 32
 
 
 class Bank(NamedTuple):
@@ -54,24 +56,30 @@ LATER_SYNTHESIS = LATER_ANALYSIS.transposed()
 
 
 class Stage:
-    """Runs a bank over a rolling buffer of (samples, channels)."""
+    """Runs a bank over a stream of (samples, channels).
+
+    The stream is cut into pages, each one product of matrices. A page that is not yet full is worked out again, so
+    every sum has the same place in a product of the same shape, and rounds alike however the blocks were cut.
+    """
 
     def __init__(self, bank: Bank, channels: int) -> None:
         self._bank = bank
-        self._taps = [[(int(at), np.float32(row[at])) for at in np.flatnonzero(row)] for row in bank.matrix]
-        self._input = RollingBuffer(np.zeros((bank.history, channels), np.float32))
+        outputs, width = bank.matrix.shape
+        self._matrix = np.zeros((width + (_ROW_STEPS - 1) * bank.hop, _ROW_STEPS * outputs), np.float32)
+        for step in range(_ROW_STEPS):
+            self._matrix[step * bank.hop :, step * outputs :][:width, :outputs] = bank.matrix.T
+        self._input = np.zeros((channels, bank.history), np.float32)
+        self._given = 0
+        """The steps of the first page that are out already."""
 
     def __call__(self, samples: Floats) -> Floats:
-        """(steps, outputs, channels) for every step that the input so far completes."""
-        self._input.push(samples)
-        (outputs, width), hop, held = self._bank.matrix.shape, self._bank.hop, self._input.rows
-        steps = max(0, (len(held) - width) // hop + 1)
-        result = np.zeros((outputs, steps, held.shape[1]), np.float32)
-        if steps:
-            # One tap at a time, so that no sum depends on where the blocks were cut.
-            phases, term = [np.ascontiguousarray(held[phase::hop]) for phase in range(hop)], np.empty_like(result[0])
-            for total, taps in zip(result, self._taps, strict=True):
-                for at, weight in taps:
-                    total += np.multiply(phases[at % hop][at // hop : at // hop + steps], weight, term)
-            self._input.pop(steps * hop)
-        return result.transpose(1, 0, 2)
+        """(channels, steps, outputs) for every step that the input so far completes."""
+        (outputs, width), hop, page = self._bank.matrix.shape, self._bank.hop, _ROW_STEPS * _PAGE_ROWS
+        held, channels = self._input.shape[1] + len(samples), samples.shape[1]
+        given, steps = self._given, max(0, (held - width) // hop + 1)
+        padded = np.zeros((channels, (steps // page + 1) * page * hop + width - hop), np.float32)
+        np.concatenate([self._input, samples.T], 1, padded[:, :held])
+        self._input, self._given = padded[:, steps // page * page * hop : held], steps % page
+        rows = sliding_window_view(padded, len(self._matrix), 1)[:, :: _ROW_STEPS * hop]
+        sums = np.ascontiguousarray(rows).reshape(-1, _PAGE_ROWS, len(self._matrix)) @ self._matrix
+        return sums.reshape(channels, -1, outputs)[:, given:steps]

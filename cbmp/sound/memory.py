@@ -49,7 +49,7 @@ class Memory:
         else:
             self._powers.push(self._bands(compared))
         # After a silence it starts afresh, or the new sound would have holes for as long as it remembers.
-        was_silent = np.ptp(self._samples.rows[::7], 0).max() < _SILENCE if len(self._samples) else False
+        was_silent = len(self._samples) and all(np.ptp(side) < _SILENCE for side in self._samples.rows[::7].T)
         self._samples.push(new)
         room = round(_FIRST_S * self._rate) if was_silent else self._room
         forgotten = min(max(0, len(self._samples) - room) // self._frame, len(self._powers))

@@ -19,6 +19,8 @@ LONGEST_GAP_S = 300
 _SIDES_S = (0.04, 0.5)
 """Each side is compared for as long as the gap lasts, within these bounds."""
 _SEARCHED_S = (1, 15)
+_EDGE_BLENDS = 8
+"""Waveforms are compared for this many blends to either side."""
 _MOST_GAIN = 2
 _REPEATED = 0.4
 """The likeness of waveforms above which a patch is the same sound come round again."""
@@ -58,22 +60,25 @@ def patches(sound: Sound, rate: int, gaps: Array) -> Iterator[tuple[int, Floats]
 
 
 def _filled(near: Floats, valid: Array, start: int, end: int, rate: int) -> tuple[int, Floats]:
+    """A patch for one gap, after its position. It uses `near` up."""
     if not valid.any():
         raise CbmpError("has no sound around a gap to fill it with; give a shorter gap")
     blend, side = round(BLEND_S * rate), int(np.clip(end - start, _SIDES_S[0] * rate, _SIDES_S[1] * rate))
-    offset = near[valid].mean(0, np.float64).astype(np.float32)
-    known = (near - offset) * valid[:, None]
+    ceiling = max(1, float(near.max()), -float(near.min()))
+    offset = np.array([channel.mean(dtype=np.float64, where=valid) for channel in near.T], np.float32)
+    known = np.subtract(near, offset, near)
+    known[~valid] = 0
     low, high = max(0, start - side), min(len(near), end + side)
     target, gap = known[low:high], slice(start - low, end - low)
-    apart = np.maximum(np.maximum(start - np.arange(low, high), np.arange(low, high) - end), 0)
-    weights = (np.exp(-0.5 * (apart / (side / 2)) ** 2) * valid[low:high]).astype(np.float32)
+    weights = _falling(np.exp(-2 * np.linspace(0, 1, side + 1) ** 2), gap, len(target)) * valid[low:high]
 
     source, whole = known, _whole(valid, len(target))
     if whole.sum() < len(target) / 2:  # too little to choose from
-        source = _woven(known, valid, rate, 2 * len(target) + 4 * rate)
-        whole = np.ones(len(source) - len(target) + 1, bool)
-    costs = _envelope_distances(source, target, weights, gap, rate)[: len(whole)]
-    costs = costs * np.sqrt(1.001 - _correlations(source, target, weights * np.exp(-apart / (2 * blend))))
+        choices = min(len(target), _SEARCHED_S[1] * rate) + 4 * rate
+        source, whole = _woven(known, valid, rate, len(target) + choices - 1), np.ones(choices, bool)
+    edges = weights * _falling(np.exp(-np.arange(_EDGE_BLENDS * blend) / (2 * blend)), gap, len(target))
+    costs = _envelope_distances(source, target, weights, gap, rate, len(whole))
+    costs *= np.sqrt(1.001 - _correlations(source, target, edges))
     best = int(np.where(whole, costs, np.inf).argmin())
     patch = _levelled(source[best : best + len(target)], target, weights, gap)
 
@@ -82,14 +87,24 @@ def _filled(near: Floats, valid: Array, start: int, end: int, rate: int) -> tupl
         patch[before] = crossfade(target[before], patch[before])
     if after.start < after.stop:
         patch[after] = crossfade(patch[after], target[after])
-    ceiling = max(1, float(abs(near).max()))
-    return low + before.start, (patch[before.start : after.stop] + offset).clip(-ceiling, ceiling)
+    patch += offset
+    return low + before.start, patch.clip(-ceiling, ceiling, patch)[before.start : after.stop]
+
+
+def _falling(curve: Array, gap: slice, length: int) -> Floats:
+    """Weights that follow a curve outwards from each side of the gap, and are 0 elsewhere."""
+    weights = np.zeros(length, np.float32)
+    for side in weights[: gap.start][::-1], weights[gap.stop :]:
+        side[: len(curve)] = curve[: len(side)]
+    return weights
 
 
 def _whole(valid: Array, length: int) -> Array:
     """For each start, whether this many samples from it are all valid."""
-    missing = np.concatenate([[0], np.cumsum(~valid)])
-    return missing[length:] == missing[:-length]
+    whole = np.zeros(len(valid) - length + 1, bool)
+    for start, end in spans(valid):
+        whole[start : max(start, end - length + 1)] = True
+    return whole
 
 
 def _woven(known: Floats, valid: Array, rate: int, length: int) -> Floats:
@@ -101,7 +116,7 @@ def _woven(known: Floats, valid: Array, rate: int, length: int) -> Floats:
     return Texture(Recording(known[valid], rate, starts, sources), rate).read(length + rate)[rate:]
 
 
-def _envelope_distances(source: Floats, target: Floats, weights: Floats, gap: slice, rate: int) -> Array:
+def _envelope_distances(source: Floats, target: Floats, weights: Floats, gap: slice, rate: int, starts: int) -> Array:
     """For each start in the source, the decibels by which its bands differ from the target's valid part.
 
     In the gap they are held, more loosely, to the mean of the sides, so that no stray event is copied in.
@@ -120,22 +135,28 @@ def _envelope_distances(source: Floats, target: Floats, weights: Floats, gap: sl
         theirs, mask[:, None] * ours
     )
     squares = (squares + (mask @ ours**2).sum()) / max(mask.sum() * ours.shape[1], 1e-9)
-    return np.interp(np.arange(len(source)), frame * np.arange(len(squares)), np.sqrt(squares.clip(0) + 1))
+    return np.interp(np.arange(starts), frame * np.arange(len(squares)), np.sqrt(squares.clip(0) + 1))
 
 
 def _correlations(source: Floats, target: Floats, weights: Array) -> Array:
     """For each start in the source, how alike the waveforms are under these weights."""
-    source, target = sides(source), sides(target)
-    energies = _sliding(np.square(source).sum(1, keepdims=True), weights[:, None])
-    norms = np.sqrt(energies.clip(1e-9 * energies.max()) * (weights @ np.square(target)).sum())
-    return (_sliding(source, weights[:, None] * target) / (norms + 1e-20)).clip(-1, 1)
+    starts = len(source) - len(target) + 1
+    products, energies, power = np.zeros(starts), np.zeros(starts), 0.0
+    for low, high in spans(weights > 0):
+        theirs, ours, weight = sides(source[low : high + starts - 1]), sides(target[low:high]), weights[low:high, None]
+        products += _sliding(theirs, weight * ours)
+        energies += _sliding(np.einsum("tc,tc->t", theirs, theirs)[:, None], weight)
+        power += np.vdot(weight * ours, ours)
+    return (products / (np.sqrt(energies.clip(1e-9 * energies.max()) * power) + 1e-20)).clip(-1, 1)
 
 
 def _sliding(long: Array, short: Array) -> Array:
-    """The sum of their products, for each place of the short one within the long."""
-    size = 1 << (len(long) - 1).bit_length()
-    spectra = [np.fft.rfft(part.T.astype(np.float64), size) for part in (long, short)]
-    return np.fft.irfft((spectra[0] * spectra[1].conj()).sum(0), size)[: len(long) - len(short) + 1]
+    """The sum of their products, for each place of the short one within the long. Short transforms cost less."""
+    size = 1 << (min(len(long), 6 * len(short) + 4096) - 1).bit_length()
+    step, pattern = size - len(short) + 1, np.fft.rfft(short.T.astype(np.float64), size).conj()
+    blocks = (long[at : at + size].T.astype(np.float64) for at in range(0, len(long) - len(short) + 1, step))
+    sums = [np.fft.irfft((np.fft.rfft(block, size) * pattern).sum(0), size)[:step] for block in blocks]
+    return np.concatenate(sums)[: len(long) - len(short) + 1]
 
 
 def _levelled(patch: Floats, target: Floats, weights: Floats, gap: slice) -> Floats:
@@ -145,10 +166,13 @@ def _levelled(patch: Floats, target: Floats, weights: Floats, gap: slice) -> Flo
         if weights[side].any():
             theirs, ours = ((weights[side] @ np.square(part[side])).sum() + 1e-12 for part in (target, patch))
             gains.append(np.clip(np.sqrt(theirs / ours), 1 / _MOST_GAIN, _MOST_GAIN))
-    edge, middle = (gap.stop - gap.start) / 6, (gains[0] + gains[-1]) / 2
-    if likeness(patch * weights[:, None], target).mean() < _REPEATED:  # if it is, its own dynamics are right
-        wanted = np.sqrt(np.square(target[weights > 0]).mean() / (np.square(patch[gap]).mean() + 1e-20))
+    middle = (gains[0] + gains[-1]) / 2
+    heard = np.flatnonzero(weights)
+    if likeness(patch[heard] * weights[heard, None], target[heard]).mean() < _REPEATED:  # or its dynamics are right
+        wanted = np.sqrt(np.square(target[heard]).mean() / (np.square(patch[gap]).mean() + 1e-20))
         middle = np.clip(wanted, middle / _MOST_GAIN**0.5, middle * _MOST_GAIN**0.5)
-    times = [gap.start, gap.start + edge, gap.stop - edge, gap.stop]
-    glide = np.interp(np.arange(len(patch)), times, [gains[0], middle, middle, gains[-1]])
-    return patch * glide.astype(np.float32)[:, None]
+    glide, edge = np.full(len(patch), middle, np.float32), (gap.stop - gap.start) // 6
+    glide[: gap.start], glide[gap.stop :] = gains[0], gains[-1]
+    glide[gap.start : gap.start + edge] = np.linspace(gains[0], middle, edge)
+    glide[gap.stop - edge : gap.stop] = np.linspace(middle, gains[-1], edge)
+    return patch * glide[:, None]

@@ -5,6 +5,7 @@ import numpy as np
 from cbmp.arrays import Array, Floats
 from cbmp.sound.envelopes import decibels, smoothed
 from cbmp.sound.estimates import autocorrelation
+from cbmp.sound.wavelets import chunks
 
 _PERIODS_S = (0.3, 2.4)
 _OPENING_S = 60
@@ -62,10 +63,10 @@ class Attacks:
 
     def __init__(self, samples: Floats, frame: int) -> None:
         self._step = frame // _FINE
-        edges = np.diff(
-            samples[: len(samples) // self._step * self._step].reshape(-1, self._step, samples.shape[1]), axis=1
-        )
-        power = smoothed(np.einsum("ntc,ntc->n", edges, edges), 6)
+        whole = samples[: len(samples) // self._step * self._step]
+        steps = (chunk.reshape(-1, self._step, samples.shape[1]) for chunk in chunks(whole))
+        edges = (np.diff(part, axis=1).reshape(len(part), -1) for part in steps)
+        power = smoothed(np.concatenate([np.vecdot(part, part) for part in edges]), 6)
         level = decibels(power, 0.03 * power.mean() + 1e-11)
         rises = np.maximum(level[6:] - level[:-6], 0) ** 2
         self._rises = np.pad(rises - rises.mean(), (93 * _FINE, 96 * _FINE))

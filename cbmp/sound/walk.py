@@ -45,7 +45,7 @@ class Walk:
 
     def played(self, end: int) -> None:
         """Note that the present run has ended here."""
-        self._wear.played(self.landed, end)
+        self._wear.played(self.landed, max(end, self.landed))
 
     def room(self, position: int) -> int:
         """How far a run may go on from here before its crossfade must begin."""
@@ -64,7 +64,8 @@ class Walk:
     def plan(self, position: int, settings: TextureSettings, hold: bool, hurry: bool) -> Generator[None, None, Jump]:
         """How the run that will reach `position` ends, at once if in a `hurry`. It pauses three times on the way."""
         example, places, wear = self.example, self.example.places, self._wear
-        here, run, soonest = example.place(position), self._run(settings) / (1 + hold), position + example.half_fade
+        here, run = example.place(max(position, self.landed)), self._run(settings) / (1 + hold)
+        soonest = position + (example.shortest_half_fade if hurry else example.half_fade)
         longest = min(3 * run, 0.45 * self._total, _LONGEST_RUN_S * self._rate * max(1, 2 * (1 - settings.variation)))
         bounds = [soonest] * 2 if hurry else [max(soonest, int(self.landed + 0.3 * run)), int(self.landed + longest)]
         first, last = np.minimum(places.searchsorted(bounds), example.lasts[here] + np.arange(2)).tolist()
@@ -88,8 +89,7 @@ class Walk:
             earliest = int(places[example.firsts[place]]) - example.frame + example.slack
             latest = to + int(self._room[place] - self._shortest(0))
             to = min(max(example.attacks.in_time(at, to), earliest), latest)
-        half_fade = example.half_fade if hurry else min(int(example.half_fades[first + exit_, place]), at - position)
-        return Jump(at, to, half_fade)
+        return Jump(at, to, min(int(example.half_fades[first + exit_, place]), (soonest if hurry else at) - position))
 
     def _landings(self, paid: Floats, run: float, early: int, epsilon: float) -> Floats:
         """The cost of landing at each place, which is mostly the mean price of what follows it."""

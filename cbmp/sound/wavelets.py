@@ -36,11 +36,11 @@ class WaveletAnalysis:
         """The coefficients that these (samples, channels) complete."""
         low = np.concatenate([self._lead.pop(len(self._lead)), samples], dtype=np.float32)
         for stage, waiting in zip(self._stages, self._waiting, strict=True):
-            steps = stage(low)
-            low = steps[:, :2].reshape(-1, low.shape[1])
-            waiting.push(steps[:, 2] + 1j * steps[:, 3])
-        levels = len(self._stages)
-        return Coefficients([held.pop(len(steps) << levels - 1 - k) for k, held in enumerate(self._waiting)], low)
+            pairs = stage(low).view(np.complex64)  # two floats move faster as one number
+            low = pairs[..., 0].copy().view(np.float32).T
+            waiting.push(pairs[..., 1].copy().T)
+        levels, count = len(self._stages), len(low) // 2
+        return Coefficients([held.pop(count << levels - 1 - k) for k, held in enumerate(self._waiting)], low)
 
     def flush(self) -> Coefficients:
         """End the signal: enough coefficients of silence that synthesis gives back its last sample."""
@@ -62,14 +62,19 @@ class WaveletSynthesis:
             waiting.push(details.copy())
             high = waiting.pop(len(low) // 2)
             low = stage(np.stack([low[0::2], low[1::2], high.real, high.imag], 1).reshape(-1, channels))
-            low = low.reshape(-1, channels)
+            low = low.reshape(channels, -1).T
         samples, self._lead = low[self._lead :], max(0, self._lead - len(low))
         return samples
+
+
+def chunks(samples: Floats) -> list[Floats]:
+    """Parts that stay in the processor's cache."""
+    return np.split(samples, range(_CHUNK, len(samples), _CHUNK))
 
 
 def transform(samples: Floats, levels: int) -> Coefficients:
     """The coefficients of a whole signal, with the `LEAD` before it and as many after."""
     analysis = WaveletAnalysis(levels, samples.shape[1])
-    parts = [*(analysis(samples[at : at + _CHUNK]) for at in range(0, len(samples), _CHUNK)), analysis.flush()]
+    parts = [*map(analysis, chunks(samples)), analysis.flush()]
     details = [np.concatenate(level) for level in zip(*(part.details for part in parts), strict=True)]
     return Coefficients(details, np.concatenate([part.lowpass for part in parts]))

@@ -1,6 +1,7 @@
 """Runs of an example, joined where they look alike."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,16 @@ from cbmp.sound.walk import Walk
 _NOTICED = 0.1
 """A change of variation or intensity that is worth ending a run for."""
 _STAGES = 8
-_CALM_S, _HURRIED_S = 0.09, 0.035
+_CALM_S, _HURRIED_S = 0.09, 0.02
 """The time over which the stages of preparing a join are spread, so that no short read takes long."""
+
+
+class _Join(NamedTuple):
+    walk: Walk
+    leaves: int
+    arrives: int
+    """Where the crossfade begins, in the run that ends and in the next."""
+    fade: Floats
 
 
 class Weaver:
@@ -28,32 +37,38 @@ class Weaver:
         recording = example.recording
         seed = recording.position(round(settings.start_s * recording.rate)) if settings.start_s >= 0 else None
         self._walk.landed = self._position = self._walk.start(settings, seed)
-        self._fade: Floats = recording.samples[:0]
-        self._next_walk, self._next_fade, self._leaves, self._arrives = self._walk, self._fade, 0, 0
-        """The join that is ready once no stages are left."""
+        self._fade, self._fade_start = recording.samples[:0], self._position
+        """The crossfade into this run. It stands in for the samples from that position."""
+        self._next = _Join(self._walk, 0, 0, self._fade)
+        """It is ready once no stages are left."""
         self._prepare(settings, hurry=False)
 
     @property
     def source(self) -> int:
         """The sample of the source that comes next."""
-        return int(self._walk.example.recording.source(self._position - len(self._fade)))
+        return int(self._walk.example.recording.source(self._position))
 
     def take(self, most: int, settings: TextureSettings) -> Floats:
-        """The next samples, up to the start or end of a crossfade."""
-        if not len(self._fade):
-            if settings is not self._planned:
-                self._notice(settings)
-            while self._stages and self._position + most > self._ready_by - (self._stages - 1) * self._stage_length:
-                self._stages -= 1
-                next(self._preparing, None)
-            if count := most if self._stages else min(most, self._leaves - self._position):
-                self._position += count
-                return self._walk.example.recording.samples[self._position - count : self._position]
-            ended, self._walk = self._walk, self._next_walk
-            self._fade, self._position = self._next_fade, self._arrives
-            self._prepare(settings, hurry=False, after=(ended, self._leaves + len(self._fade) // 2))
-        part, self._fade = self._fade[:most], self._fade[most:]
-        return part
+        """The next samples, up to the start of a crossfade."""
+        if settings is not self._planned:
+            self._notice(settings)
+        while self._stages and self._position + most > self._ready_by - (self._stages - 1) * self._stage_length:
+            self._stages -= 1
+            next(self._preparing, None)
+        if not self._stages and self._position == self._next.leaves:
+            ended, (self._walk, leaves, self._position, self._fade) = self._walk, self._next
+            self._fade_start, half = self._position, len(self._fade) // 2
+            self._prepare(settings, hurry=False, after=(ended, leaves + half))
+            return self._fade[:0]
+        start = self._position
+        self._position += most if self._stages else min(most, self._next.leaves - start)
+        return self._heard(start, self._position)
+
+    def _heard(self, start: int, end: int) -> Floats:
+        """What this run plays between two positions."""
+        samples = self._walk.example.recording.samples[start:end]
+        faded = self._fade[start - self._fade_start : end - self._fade_start]
+        return np.concatenate([faded, samples[len(faded) :]]) if len(faded) else samples
 
     def _notice(self, settings: TextureSettings) -> None:
         was = self._planned
@@ -65,10 +80,11 @@ class Weaver:
             self._prepare(settings, hurry=leaning or (varying and settings.variation > was.variation))
 
     def _prepare(self, settings: TextureSettings, hurry: bool, after: tuple[Walk, int] | None = None) -> None:
-        example = self._walk.example
-        lead = round((_HURRIED_S if hurry else _CALM_S) * example.recording.rate)
-        lead = min(lead, self._walk.room(self._position) // 2)
-        self._planned, self._ready_by = settings, self._position + lead
+        """A calm join waits for the crossfade that is under way, and a hurried one cuts into it."""
+        faded = max(self._position, self._fade_start + len(self._fade))
+        lead = round((_HURRIED_S if hurry else _CALM_S) * self._walk.example.recording.rate)
+        lead = min(lead, self._walk.room(faded) // 2)
+        self._planned, self._ready_by = settings, (self._position if hurry else faded) + lead
         self._stages, self._stage_length = _STAGES, lead // _STAGES
         self._preparing = self._join(settings, hurry, after)
 
@@ -77,7 +93,7 @@ class Weaver:
         walk = self._walk
         if after:
             after[0].played(after[1])
-            walk.landed = self._arrives - len(self._next_fade) // 2
+            walk.landed = self._fade_start + len(self._fade) // 2
             if walk is not after[0]:
                 walk.follow(after[0])
         yield
@@ -89,10 +105,9 @@ class Weaver:
             landing = walk.start(settings, new.recording.position(int(old.recording.source(landing))))
             half = min(half, new.half_fade)
         yield
-        leaving, samples = old.recording.samples[exit_ - half : exit_ + half], new.recording.samples
+        leaving, samples = self._heard(exit_ - half, exit_ + half), new.recording.samples
         earliest = landing - new.slack - half
         around = samples[earliest : landing + new.slack + half]
         start = earliest + best_offset(sides(leaving, new.match), sides(around, new.match), new.recording.rate)
         yield
-        self._next_walk, self._leaves, self._arrives = walk, exit_ - half, start + 2 * half
-        self._next_fade = crossfade(leaving, samples[start : self._arrives])
+        self._next = _Join(walk, exit_ - half, start, crossfade(leaving, samples[start : start + 2 * half]))

@@ -140,6 +140,19 @@ def test_intensity_is_heard_at_once_and_holds():
         assert abs(np.median(levels_db(texture.read(8 * sounds.RATE), 0.25)) - wanted_db) < 1
 
 
+def test_intensity_cuts_into_a_long_crossfade_with_no_click():
+    tone = scenes.tone(311, 15, RATE) * np.interp(np.arange(15 * RATE) / RATE, [7, 8], [0.55, 1])[:, None]
+    texture, heard = Texture(tone, RATE, TextureSettings(intensity=0)), []
+    for intensity in [1, 0] * 5:
+        heard += [texture.read(RATE), texture.read(1)]
+        while len(texture.path) < 2:  # until a crossfade has just begun
+            heard.append(texture.read(100))
+        texture.settings = texture.settings.changed({"intensity": intensity})
+        heard.append(texture.read(round(0.075 * RATE)))
+        assert abs(heard[-1][-200:]).max() == pytest.approx(0.3 if intensity else 0.165, rel=0.1)
+    assert abs(np.diff(np.concatenate(heard)[:, 0])).max() < 1.1 * 0.3 * 2 * np.pi * 311 / RATE
+
+
 def test_intensity_ebbs_by_itself():
     levels = levels_db(Texture(calm_then_busy(), sounds.RATE, TextureSettings(ebb_s=20)).read(200 * sounds.RATE))
     over_a_cycle = levels.reshape(10, 20).mean(0)
