@@ -1,6 +1,6 @@
-"""Paints the gallery: python docs/gallery.py PHOTO..."""
+"""Paints the gallery: pip install --no-deps scikit-image && python docs/gallery.py"""
 
-import sys
+from importlib.metadata import distribution
 from pathlib import Path
 
 import cv2
@@ -10,8 +10,9 @@ from cbmp import Painter, Style
 from stream import read_picture
 
 ROWS = 480
+SAMPLES = {"scikit-image": "skimage/data/astronaut.png", "scikit-learn": "sklearn/datasets/images/china.jpg"}
 
-photos = [read_picture(name) for name in sys.argv[1:]]
+photos = [read_picture(Path(distribution(package).locate_file(name))) for package, name in SAMPLES.items()]
 photos = [cv2.resize(photo, None, fx=ROWS / len(photo), fy=ROWS / len(photo)) for photo in photos]
 for name in Style.names():
     sheet = np.hstack([Painter(name).paint_rgb(photo) for photo in photos])[..., ::-1]

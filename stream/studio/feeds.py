@@ -12,6 +12,7 @@ from reactivex import operators as ops
 from cbmp import Picture
 from cbmp.arrays import Bytes
 from cbmp.genetic.evolution import Evolution
+from cbmp.kernels.jit import compiling
 from cbmp.threads import THREADS
 from cbmp.vision.pyramid import resized
 from cbmp.vision.skin.detector import SkinDetector
@@ -31,8 +32,14 @@ _STILL_FPS = 15
 _LATE_S = 0.25
 
 
-def demo(clock: Clock) -> Stream:
-    return _on_time(demo_video(), clock)
+def demo(clock: Clock, watched: Callable[[], object]) -> Stream:
+    """Its frames take time to make, so it idles while none would be painted."""
+
+    def idle(_: Item) -> None:
+        if compiling() or not watched():
+            time.sleep(_LATE_S)
+
+    return _on_time(demo_video().pipe(ops.do_action(idle)), clock)
 
 
 def named(name: Name, clock: Clock) -> tuple[Stream, Name | None]:

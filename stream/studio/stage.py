@@ -50,13 +50,14 @@ class Stage:
         self._easel = Easel(style, clock, views, on_sound, lose_source)
         self.painted, self.pace, self.close = self._easel.painted, self._easel.pace, self._easel.close
         self.shown = Shown("")
-        self._style, self._clock, self._folder, self._lock = style, clock, folder, threading.RLock()
+        self._style, self._clock, self._folder, self._views = style, clock, folder, views
+        self._lock = threading.RLock()
 
     def show(self, name: str, stream: Stream, photograph: Name | None = None, upload: Path | None = None) -> Shown:
         return self._change(Shown(name, photograph, upload), stream)
 
     def show_demo(self) -> None:
-        self.show(DEMO, feeds.demo(self._clock))
+        self.show(DEMO, feeds.demo(self._clock, self._views))
 
     def evolve(self) -> None:
         """Paint the photograph, or the frame on show, genetically."""

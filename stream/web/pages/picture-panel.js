@@ -4,6 +4,7 @@ import { control, element, scaler } from "./controls.js";
 import { change, command } from "./requests.js";
 
 const LONGEST_REST_MS = 300;
+const BLANK = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>";
 const words = (key) => key.replace(/_s$/, " (s)").replace(/_deg$/, " (°)").replaceAll("_", " ");
 
 export class PicturePanel {
@@ -43,7 +44,8 @@ export class PicturePanel {
 
   #style(name) {
     const [title, onclick] = [this.#fixed.styles[name].description, () => command("style", { name })];
-    return element("button", { value: name, title, onclick }, element("img", { alt: "" }), element("span", {}, name));
+    const thumbnail = element("img", { alt: "", src: BLANK });
+    return element("button", { value: name, title, onclick }, thumbnail, element("span", {}, name));
   }
 
   #plain(slider) {

@@ -118,7 +118,7 @@ def test_the_mix_is_saved_as_one_loop(page, tmp_path):
 
 
 def test_each_style_gets_a_thumbnail_of_its_own(studio, page):
-    page.wait_for_function("() => [...document.querySelectorAll('#styles img')].every((image) => image.naturalWidth)")
+    expect(page.locator("#styles img[src^=thumbnails]")).to_have_count(len(Style.names()))
     oil, sketch = (page.request.get(f"{studio.base}thumbnails/{name}") for name in ("oil", "sketch"))
     oil, sketch = (cv2.imdecode(np.frombuffer(got.body(), np.uint8), cv2.IMREAD_COLOR) for got in (oil, sketch))
     assert np.ptp(sketch, axis=2).mean() < 0.7 * np.ptp(oil, axis=2).mean()
