@@ -1,7 +1,7 @@
 """The one form that a picture has inside cbmp."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import cv2
@@ -19,6 +19,7 @@ def is_hd(height: int) -> bool:
     return height >= 720
 
 
+@lru_cache(16)
 def rgb_to_yuv(height: int) -> Array:
     """The 4x4 affine matrix from 8-bit RGB to the planes of a picture of this height."""
     red, blue = (0.2126, 0.0722) if is_hd(height) else (0.299, 0.114)
@@ -27,6 +28,7 @@ def rgb_to_yuv(height: int) -> Array:
     matrix = np.eye(4)
     matrix[:3, :3] = np.array([(WHITE - BLACK) * luma, 112 * u, 112 * v]) / 255
     matrix[:3, 3] = BLACK, NEUTRAL, NEUTRAL
+    matrix.flags.writeable = False
     return matrix
 
 
@@ -64,6 +66,9 @@ class Picture:
         half = (width + 1) // 2, (height + 1) // 2
         return cls(y, *(cv2.resize(plane, half, interpolation=cv2.INTER_AREA) for plane in (u, v)))
 
+    def interleaved(self) -> Bytes:
+        """(rows, columns, [Y, U, V]), all at full size."""
+        return cv2.merge([self.y, cv2.resize(self.u, self.size), cv2.resize(self.v, self.size)])
+
     def to_rgb(self) -> Bytes:
-        yuv = cv2.merge([self.y, cv2.resize(self.u, self.size), cv2.resize(self.v, self.size)])
-        return cv2.transform(yuv, np.linalg.inv(rgb_to_yuv(len(self.y)))[:3])
+        return cv2.transform(self.interleaved(), np.linalg.inv(rgb_to_yuv(len(self.y)))[:3])

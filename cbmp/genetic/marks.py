@@ -8,7 +8,7 @@ from cbmp.arrays import Array, Floats, Real, Record
 from cbmp.genetic.strokes import STEPS, on_spline
 from cbmp.kernels.jit import helper, kernel
 from cbmp.painting.brushes import BRUSHES
-from cbmp.painting.raster import MARK
+from cbmp.painting.mark import MARK
 from cbmp.picture import rgb_to_yuv
 
 _MOST_PIECES = 12

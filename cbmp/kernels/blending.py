@@ -4,17 +4,18 @@ import numpy as np
 
 from cbmp.arrays import Bytes
 from cbmp.kernels.jit import kernel
+from cbmp.kernels.sampling import plain
 
 
-def blended(under: Bytes, over: Bytes, alpha: Bytes) -> Bytes:
-    """`over` where alpha is 255, and `under` where it is 0."""
-    out = under.copy()
-    _blend(out.ravel(), over.ravel(), alpha.ravel())
-    return out
+def blend(under: Bytes, over: Bytes, alpha: Bytes, left: int = 0, top: int = 0) -> None:
+    """Change `under` to `over` where alpha is 255, and leave it where alpha is 0. Alpha lies at `left` and `top`."""
+    _blend(under, plain(over), plain(alpha), left, top)
 
 
 @kernel
-def _blend(under: Bytes, over: Bytes, alpha: Bytes) -> None:
-    for i in range(len(under)):
-        below = np.float32(under[i])
-        under[i] = below + np.float32(alpha[i]) * np.float32(1 / 255) * (np.float32(over[i]) - below) + np.float32(0.5)
+def _blend(under: Bytes, over: Bytes, alpha: Bytes, left: int, top: int) -> None:
+    for row in range(len(alpha)):
+        below, above, shares = under[top + row, left:], over[top + row, left:], alpha[row]
+        for i in range(len(shares)):
+            share = np.uint16(shares[i] + (shares[i] >> 7))  # of 256
+            below[i] = np.uint16(below[i] * np.uint16(256 - share) + above[i] * share + 128) >> 8

@@ -2,7 +2,9 @@
 
 from cbmp.arrays import Array, Bytes, Floats, Real
 from cbmp.kernels.jit import kernel
-from cbmp.kernels.sampling import bilinear
+from cbmp.kernels.lanes import WIDTH, bits
+from cbmp.kernels.records import batch
+from cbmp.kernels.sampling import bilinear, vector_at
 from cbmp.painting.canvas import Canvas
 from cbmp.painting.regions import KEPT
 from cbmp.vision.motion import occlusion
@@ -37,18 +39,21 @@ def _delete_strays(strokes: Array, demand: Bytes) -> None:
 
 @kernel
 def _advect(strokes: Array, forward: Floats, width: Real, height: Real, margin: Real) -> None:
-    for i in range(len(strokes)):
-        stroke = strokes[i]
-        dx, dy = bilinear(forward, stroke.x, stroke.y, 0), bilinear(forward, stroke.x, stroke.y, 1)
-        stroke.x += dx
-        stroke.y += dy
+    for i in range(0, len(strokes), WIDTH):
+        stroke = batch(strokes, i)
+        x, y = stroke.x, stroke.y
+        dx, dy = vector_at(forward, x, y)
+        stroke.x, stroke.y = x, y = x + dx, y + dy
         stroke.unrest += (abs(dx) + abs(dy)) / margin
-        if not (-margin < stroke.x < width + margin and -margin < stroke.y < height + margin):
-            stroke.dying = True
+        inside = (x > -margin) & (x < width + margin) & (y > -margin) & (y < height + margin)
+        if bits(~inside):
+            stroke.dying = stroke.dying | ~inside
 
 
 @kernel
 def _delete_occluded(strokes: Array, forward: Floats, backward: Floats, threshold: Real) -> None:
-    for i in range(len(strokes)):
-        if occlusion(forward, backward, strokes[i].x, strokes[i].y) > threshold:
-            strokes[i].dying = True
+    for i in range(0, len(strokes), WIDTH):
+        stroke = batch(strokes, i)
+        covered = occlusion(forward, backward, stroke.x, stroke.y) > threshold
+        if bits(covered):
+            stroke.dying = stroke.dying | covered

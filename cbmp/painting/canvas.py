@@ -105,6 +105,13 @@ class Canvas:
         last = self.velocity if self.last_mean_velocity is None else self.last_mean_velocity
         return last + np.float32(self.ease(self.style.stretch.smoothing_s)) * (self.velocity - last)
 
+    @cached_property
+    def edge_distances(self) -> Floats:
+        """To the nearest edge, in short sides. It has two equal channels, so kernels read it as they do a velocity."""
+        edges = self.regions.edges
+        distance = cv2.distanceTransform(~edges, cv2.DIST_L2, 5) / np.float32(min(edges.shape))
+        return cv2.merge([resized(distance, self.velocity.shape[1::-1])] * 2)
+
     def follows(self, what: str) -> bool:
         return any(coat.layer.follows == what for coat in self.coats)
 

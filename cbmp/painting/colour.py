@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 
-from cbmp.arrays import Array, Floats, Real, Record
-from cbmp.kernels.jit import helper, kernel
-from cbmp.kernels.sampling import bilinear
+from cbmp.arrays import Array, Bytes, Floats, Real
+from cbmp.kernels.jit import kernel
+from cbmp.kernels.lanes import WIDTH, bits, clamp, larger, load, root, smaller, store, where
+from cbmp.kernels.records import batch
+from cbmp.kernels.sampling import colour_at, vector_at
 from cbmp.painting.canvas import Canvas, Coat
 from cbmp.painting.filters import MEAN_FRAMES, THESIS_FPS, butterworth
-from cbmp.painting.strokes import spine
+from cbmp.painting.spine import Spine, on_spine
 from cbmp.painting.tables import Colour
 from cbmp.vision.pyramid import level_for, resized
 
@@ -29,7 +31,7 @@ def smooth_colour(canvas: Canvas) -> None:
     spread, accent = f32(0.15 if settings.sampling == "spine" else 0), f32(canvas.style.accent)
     flow, camera_moves = (canvas.motion.backward, canvas.motion.camera_moves) if canvas.motion else (canvas.velocity, 0)
     for coat in canvas.coats:
-        strokes, samples = coat.strokes.all, np.empty((len(coat.strokes), 4), f32)
+        strokes, samples = coat.strokes.all, np.empty((4, len(coat.strokes) + WIDTH), f32)
         _sample(strokes, *_windowed(coat, settings), spread, accent, samples)
         if settings.filter == "adaptive":
             _adapt(strokes, samples, f32(canvas.ease(settings.smoothing_s)), flow, f32(camera_moves))
@@ -60,50 +62,44 @@ def _taps(settings: Colour, elapsed_s: float) -> tuple[Floats, int]:
 
 
 @kernel
-def _sample(strokes: Array, colour: Array, surroundings: Array, spread: Real, accent: Real, samples: Floats) -> None:
+def _sample(strokes: Array, colour: Bytes, surroundings: Bytes, spread: Real, accent: Real, samples: Floats) -> None:
+    """Y, U and V: the mean of two places on the spine, pushed away from what lies around it. Then the contrast."""
     rows, columns, _ = colour.shape
-    scale = min(rows, columns)
-    for i in range(len(strokes)):
-        stroke = strokes[i]
-        ahead, behind = spine(stroke, spread * stroke.ahead), spine(stroke, -spread * stroke.behind)
-        y, contrast = _accented(stroke, ahead, behind, colour, surroundings, accent, 0)
-        u, _ = _accented(stroke, ahead, behind, colour, surroundings, accent, 1)
-        v, _ = _accented(stroke, ahead, behind, colour, surroundings, accent, 2)
-        if stroke.coloured and not (0 <= stroke.x * scale <= columns and 0 <= stroke.y * scale <= rows):
-            y, u, v = stroke.colour[0], stroke.colour[1], stroke.colour[2]  # what it stood for is out of sight
-        samples[i, 0], samples[i, 1], samples[i, 2], samples[i, 3] = y, u, v, contrast
-
-
-@helper
-def _accented(
-    stroke: Record, ahead: tuple[Real, Real], behind: tuple[Real, Real],
-    colour: Array, surroundings: Array, accent: Real, plane: int,
-) -> tuple[Real, Real]:  # fmt: skip
-    """The mean of two places on the spine, pushed away from what lies around the stroke, and its distance from that."""
-    mean = f32(0.5) * (bilinear(colour, ahead[0], ahead[1], plane) + bilinear(colour, behind[0], behind[1], plane))
-    contrast = mean - bilinear(surroundings, stroke.x, stroke.y, plane)
-    return mean + accent * contrast, abs(contrast)
+    scale, room = min(rows, columns), samples.shape[1]
+    for i in range(0, len(strokes), WIDTH):
+        stroke = batch(strokes, i)
+        spine = Spine(stroke.x, stroke.y, stroke.dx, stroke.dy, stroke.bend)
+        tail, head = on_spine(spine, stroke.ahead * spread), on_spine(spine, stroke.behind * -spread)
+        ahead, behind = colour_at(colour, tail[0], tail[1]), colour_at(colour, head[0], head[1])
+        around = colour_at(surroundings, spine.x, spine.y)
+        for plane in range(3):
+            mean = 0.5 * (ahead[plane] + behind[plane])
+            store(samples, plane * room + i, mean + (mean - around[plane]) * accent)
+        store(samples, 3 * room + i, abs(0.5 * (ahead[0] + behind[0]) - around[0]))
+        outside = bits((spine.x < 0) | (spine.x * scale > columns) | (spine.y < 0) | (spine.y * scale > rows))
+        for lane in range(min(WIDTH, len(strokes) - i) if outside else 0):
+            if outside >> lane & 1 and strokes[i + lane].coloured:  # what it stood for is out of sight
+                for plane in range(3):
+                    samples[plane, i + lane] = strokes[i + lane].colour[plane]
 
 
 @kernel
 def _adapt(strokes: Array, samples: Floats, ease: Real, flow: Floats, camera_moves: Real) -> None:
     """A first-order filter that opens with the size of the change: noise is held back and a blink is not."""
-    for i in range(len(strokes)):
-        stroke = strokes[i]
-        y, u, v = samples[i, 0] - stroke.colour[0], samples[i, 1] - stroke.colour[1], samples[i, 2] - stroke.colour[2]
-        change = np.sqrt(y * y + u * u + v * v)
-        excess = max(f32(0), change - _NOISE - _TREMBLING * samples[i, 3])
-        pace = abs(bilinear(flow, stroke.x, stroke.y, 0)) + abs(bilinear(flow, stroke.x, stroke.y, 1))
-        least_gain = _MOVING_GAIN * max(camera_moves, min(pace / _MOVING - f32(1), f32(1)))
-        gain = min(f32(1), max(least_gain, ease * min(excess / _NOISE, f32(1)) + (excess / _EVENT) ** 2))
-        if stroke.coloured:
-            stroke.unrest += gain * change / _EVENT
-        else:
-            gain = f32(1)
-        stroke.coloured, stroke.remembers = True, False
-        stroke.colour[0] += gain * y
-        stroke.colour[1] += gain * u
-        stroke.colour[2] += gain * v
+    room = samples.shape[1]
+    for i in range(0, len(strokes), WIDTH):
+        stroke = batch(strokes, i)
+        (y, u, v), coloured = stroke.colour, stroke.coloured
+        dy, du, dv = load(samples, i) - y, load(samples, room + i) - u, load(samples, 2 * room + i) - v
+        change = root(dy * dy + du * du + dv * dv)
+        excess = larger(change - _NOISE - _TREMBLING * load(samples, 3 * room + i), 0)
+        flow_x, flow_y = vector_at(flow, stroke.x, stroke.y)
+        least_gain = _MOVING_GAIN * clamp((abs(flow_x) + abs(flow_y)) / _MOVING - 1, camera_moves, 1)
+        gain = clamp(ease * smaller(excess / _NOISE, 1) + excess * excess / _EVENT**2, least_gain, 1)
+        stroke.unrest += where(coloured, gain * change / _EVENT, 0)
+        gain = where(coloured, gain, 1)
+        stroke.colour = y + gain * dy, u + gain * du, v + gain * dv
+        stroke.coloured, stroke.remembers = coloured | ~coloured, coloured & ~coloured
 
 
 @kernel
@@ -111,7 +107,7 @@ def _filter(strokes: Array, samples: Floats, taps: Floats, outputs_from: int) ->
     for i in range(len(strokes)):
         stroke = strokes[i]
         for plane in range(3):
-            memory, sample = stroke.memory[plane], samples[i, plane]
+            memory, sample = stroke.memory[plane], samples[plane, i]
             if not stroke.coloured:
                 stroke.colour[plane] = sample
             if not stroke.remembers:  # as if it had always had this colour

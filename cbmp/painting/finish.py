@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from cbmp.arrays import Array, Bytes, Real
-from cbmp.kernels.blending import blended
+from cbmp.kernels.blending import blend
 from cbmp.kernels.jit import kernel
+from cbmp.kernels.sampling import clip
 from cbmp.painting.palette import yuv
 from cbmp.painting.tables import Edges
 from cbmp.picture import BLACK, NEUTRAL, WHITE, Picture
@@ -25,14 +26,12 @@ def outline(picture: Picture, edges: Bytes, settings: Edges) -> None:
     mask = cv2.sepFilter2D(cv2.resize(edges, picture.size), -1, window / window.sum(), window / window.sum())
     for plane, tone in zip(picture.planes, yuv(settings.colour, picture), strict=True):
         alpha = cv2.convertScaleAbs(resized(mask, plane.shape[::-1]), alpha=settings.outline)
-        plane[:] = blended(plane, np.full_like(plane, round(tone)), alpha)
+        blend(plane, np.full_like(plane, round(tone)), alpha)
 
 
 def grain(picture: Picture, strength: float) -> None:
     """Pigment gathers in the hollows of the paper, which shows most in middle tones."""
-    y = np.ascontiguousarray(picture.y)
-    _granulate(y, _tooth(picture.size), f32(strength))
-    picture.y[:] = y
+    _granulate(picture.y, _tooth(picture.size), f32(strength))
 
 
 @lru_cache(maxsize=2)
@@ -52,9 +51,8 @@ def _granulate(y: Bytes, tooth: Array, strength: Real) -> None:
         for column in range(y.shape[1]):
             tone = f32(y[row, column])
             shown = (f32(WHITE + 4) - tone) * (tone + f32(20)) * f32(1 / 32000)
-            y[row, column] = min(max(tone + strength * shown * f32(tooth[row, column]), f32(BLACK)), f32(WHITE)) + f32(
-                0.5
-            )
+            tone += strength * shown * f32(tooth[row, column])
+            y[row, column] = clip(tone, f32(BLACK), f32(WHITE)) + f32(0.5)
 
 
 def clear_bars(picture: Picture, bars: Bars) -> None:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from cbmp.arrays import Bytes
-from cbmp.kernels.blending import blended
+from cbmp.kernels.blending import blend
 from cbmp.painting.palette import darkest, looked_up, yuv
 from cbmp.painting.style import Style
 from cbmp.picture import Picture
@@ -50,5 +50,5 @@ def guide(soft: Bytes, sharp: Bytes, edges: Bytes) -> Bytes:
         return soft
     share = resized(near[top : top + rows, left : left + columns], soft[box].shape[::-1])
     tones = soft.copy()
-    tones[box] = blended(soft[box], sharp[box], share)
+    blend(tones, sharp, share, box[1].start, box[0].start)
     return tones

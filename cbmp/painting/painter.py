@@ -24,7 +24,7 @@ class Painter:
     """A frame in, a painted frame out. Lend it an executor and it uses more than one core."""
 
     def __init__(self, style: Style | str = "oil", seed: int = 0, executor: Executor | None = None) -> None:
-        self._motion = MotionEstimator(executor)
+        self._motion = MotionEstimator()
         self._skin, self._median = SkinDetector(), TemporalMedian()
         self._easel = Easel(Style.named(style) if isinstance(style, str) else style, seed)
         self._executor = executor

@@ -9,9 +9,10 @@ from cbmp.kernels.jit import helper, kernel
 from cbmp.painting.brushes import BRUSHES
 from cbmp.painting.canvas import Canvas, Coat
 from cbmp.painting.coverage import count, count_together, stamp
-from cbmp.painting.form import Form, shaping
+from cbmp.painting.form import Form, form_of
 from cbmp.painting.regions import WANTED
 from cbmp.painting.shape import fit
+from cbmp.painting.strokes import MOST_UNREST
 
 _SUPPRESSION = 1.5
 """v_s of eq. 6.10: the higher, the closer to an anchor the next may fall."""
@@ -20,7 +21,7 @@ _FIRST_HOLE, _LATER_HOLE = 1, 5
 so that strokes which shift a little call for no new ones."""
 _ROUNDS = 24
 """In weighted placement the layers take turns, this many times in a pass."""
-_BATCH = 1 << 14
+_BATCH = 1 << 11
 _NO_CHANCES = np.ones((0, 0), np.float32)
 
 f32 = np.float32
@@ -67,7 +68,9 @@ def _progress(coats: list[Coat]) -> Array:
 def _trials(canvas: Canvas, coat: Coat, cells: Array, counts: Array, chance: Floats, room: float, hole: int) -> int:
     rng = canvas.rng
     new, dice = coat.strokes.spare(len(cells)), rng.random((len(cells), 6), f32)
-    placed, covered = _place(new, cells, dice, counts, chance, room, hole, *shaping(canvas, coat))
+    _anchor(new, cells, dice, counts)
+    fit(canvas, coat, new)
+    placed, covered = _place(new, cells, dice, counts, chance, room, hole, form_of(canvas, coat))
     new = new[:placed]
     new["brush"] = rng.integers(BRUSHES, size=placed)
     new["colour_noise"] = rng.standard_normal((placed, 3), f32).clip(-2, 2)
@@ -94,11 +97,24 @@ def _gaps(demand: Bytes, counts: Array, hole: int, found: Array) -> int:
 
 
 @kernel
-def _place(
-    new: Array, cells: Array, dice: Floats, counts: Array, chance: Floats, room: Real, hole: int,
-    field: Floats, colour: Array, form: Form,
-) -> tuple[int, int]:  # fmt: skip
+def _anchor(new: Array, cells: Array, dice: Floats, counts: Array) -> None:
+    """A shapeless stroke in each cell."""
     scale = min(counts.shape[0], counts.shape[1])
+    for trial in range(len(cells)):
+        stroke, (row, column) = new[trial], divmod(cells[trial], counts.shape[1])
+        stroke.x, stroke.y = (column + 0.25 + dice[trial, 1] / 2) / scale, (row + 0.25 + dice[trial, 2] / 2) / scale
+        stroke.angle_noise, stroke.size_noise = 3.4 * (dice[trial, 3] - 0.5), 3.4 * (dice[trial, 4] - 0.5)
+        stroke.dx, stroke.dy = (0.8, 0.6) if dice[trial, 5] < 0.5 else (-0.8, -0.6)
+        stroke.bend = stroke.behind = stroke.ahead = stroke.vx = stroke.vy = 0
+        stroke.girth, stroke.unrest = 1, MOST_UNREST
+        stroke.dying = stroke.coloured = stroke.remembers = False
+
+
+@kernel
+def _place(
+    new: Array, cells: Array, dice: Floats, counts: Array, chance: Floats, room: Real, hole: int, form: Form
+) -> tuple[int, int]:
+    """Move the strokes that are accepted to the front. Gives how many they are, and how many cells they cover."""
     placed = covered = 0
     for trial in range(len(cells)):
         row, column = divmod(cells[trial], counts.shape[1])
@@ -109,14 +125,7 @@ def _place(
             break
         elif dice[trial, 0] * (1 + counts[row, column]) >= chance[row, column]:  # eq. 6.9 and 6.13
             continue
-        stroke = new[placed]
-        stroke.x, stroke.y = (column + 0.25 + dice[trial, 1] / 2) / scale, (row + 0.25 + dice[trial, 2] / 2) / scale
-        stroke.angle_noise, stroke.size_noise = 3.4 * (dice[trial, 3] - 0.5), 3.4 * (dice[trial, 4] - 0.5)
-        stroke.dx, stroke.dy = (0.8, 0.6) if dice[trial, 5] < 0.5 else (-0.8, -0.6)
-        stroke.unrest = stroke.bend = stroke.behind = stroke.ahead = stroke.vx = stroke.vy = 0
-        stroke.girth = 1
-        stroke.dying = stroke.coloured = stroke.remembers = False
-        fit(stroke, field, colour, form)
+        stroke = new[placed] = new[trial]
         covered += stamp(stroke, counts, form, 1)[0]
         if not hole:
             _suppress(chance, stroke, form.half_width * stroke.girth)

@@ -1,7 +1,6 @@
 """The background, skin and detail regions of a frame (thesis 6.4.1)."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -39,11 +38,6 @@ class Regions:
             inside = self._inside(region)
             self._masks[region] = cv2.max(inside, cv2.dilate(inside // 2, _NEIGHBOURS))
         return self._masks[region]
-
-    @cached_property
-    def edge_distance(self) -> Floats:
-        """In short sides."""
-        return cv2.distanceTransform(~self.edges, cv2.DIST_L2, 5) / np.float32(min(self.edges.shape))
 
     def _inside(self, region: Region) -> Bytes:
         if region == "skin":

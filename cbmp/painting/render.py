@@ -7,13 +7,15 @@ import numpy as np
 
 from cbmp.arrays import Array, Bytes, Real
 from cbmp.kernels.jit import kernel
-from cbmp.kernels.sampling import clip
+from cbmp.kernels.lanes import WIDTH, clamp, each, root, smaller
+from cbmp.kernels.records import batch
 from cbmp.painting import finish
 from cbmp.painting.brushes import BRUSHES, BrushSet, atlas_for
 from cbmp.painting.canvas import Canvas, Coat
 from cbmp.painting.ground import blurred, guide, underpainting
+from cbmp.painting.mark import MARK
 from cbmp.painting.palette import darkest, yuv
-from cbmp.painting.raster import MARK, rasterize
+from cbmp.painting.raster import rasterize
 from cbmp.painting.style import Style
 from cbmp.picture import WHITE, Picture
 from cbmp.vision.bars import Bars
@@ -67,11 +69,11 @@ def drawing(canvas: Canvas) -> Drawing:
     style, scale = canvas.style, min(canvas.picture.size)
     brushes = tuple(dict.fromkeys(coat.brush for coat in canvas.coats)) or ("ellipse",)
     paper = yuv(style.ground.colour, canvas.picture)
-    marks, done = np.zeros(sum(len(coat.strokes) for coat in canvas.coats), MARK), 0
+    marks, done = np.empty(sum(len(coat.strokes) for coat in canvas.coats), MARK), 0
     for coat in reversed(canvas.coats):
         first_brush = BRUSHES * brushes.index(coat.brush)
-        _to_marks(coat.strokes.all, marks[done:], float(scale), first_brush, paper, _look(style, coat))
-        done += len(coat.strokes)
+        start, done = done, done + len(coat.strokes)
+        _to_marks(coat.strokes.all, marks[start:done], float(scale), first_brush, paper, _look(style, coat))
     widest = max((coat.layer.width for coat in canvas.coats), default=0)
     return Drawing(style, canvas.picture, marks, brushes, scale * widest, canvas.regions.edges, canvas.bars)
 
@@ -98,23 +100,25 @@ def _look(style: Style, coat: Coat) -> _Look:
 
 @kernel
 def _to_marks(strokes: Array, marks: Array, scale: Real, first_brush: int, paper: Array, look: _Look) -> None:
-    for i in range(len(strokes)):
-        stroke, mark = strokes[i], marks[i]
-        mark.x, mark.y, mark.dx, mark.dy = stroke.x * scale, stroke.y * scale, stroke.dx, stroke.dy
+    for i in range(0, len(strokes), WIDTH):
+        stroke, mark = batch(strokes, i), batch(marks, i)
+        dx, dy, (y, u, v), (noise_y, noise_u, noise_v) = stroke.dx, stroke.dy, stroke.colour, stroke.colour_noise
+        mark.x, mark.y, mark.dx, mark.dy = stroke.x * scale, stroke.y * scale, dx, dy
         mark.bend, mark.behind, mark.ahead = stroke.bend / scale, stroke.behind * scale, stroke.ahead * scale
         mark.half_width = look.half_width * scale * stroke.girth * (1 + look.size_noise * stroke.size_noise)
         mark.brush, mark.opacity = first_brush + stroke.brush, look.opacity * stroke.presence
-        mark.spill, mark.pickup, mark.lens = look.spill, look.pickup, look.lens
+        mark.spill, mark.pickup, mark.lens = each(look.spill), each(look.pickup), each(look.lens)
+        mark.trim_head = mark.trim_tail = each(0)
         # Dark paint shows little of its mixing, though it may gleam more than pale paint. Black shows nothing.
-        luma = stroke.colour[0]
-        tinted = np.sqrt(clip((luma - look.darkest - 1) / 140, 0.0, 1.0))
-        gleaming = np.sqrt(clip((luma - look.darkest - 0.5) / 14, 0.0, 1.0)) * (1.45 - 0.72 * luma / WHITE)
-        shown = look.gleam * gleaming + (1 - look.gleam) * tinted * (1.15 - 0.35 * luma / WHITE)
-        mark.light_along = shown * (look.light_x * stroke.dx + look.light_y * stroke.dy)
-        mark.light_across = shown * (look.light_y * stroke.dx - look.light_x * stroke.dy)
-        mark.colour[0] = min(luma + shown * look.tone_noise * stroke.colour_noise[0], WHITE - 4.0)
-        mark.streak[0] = shown * look.streaks + tinted * np.sqrt(tinted) * look.pooling * (luma - paper[0])
-        for plane in (1, 2):
-            mark.colour[plane] = stroke.colour[plane] + tinted * look.hue_noise * stroke.colour_noise[plane]
-            streak = 0.25 * look.streaks * stroke.colour_noise[3 - plane]
-            mark.streak[plane] = tinted * (streak + look.pooling * (mark.colour[plane] - paper[plane]))
+        tinted = root(clamp((y - look.darkest - 1) / 140, 0, 1))
+        gleaming = root(clamp((y - look.darkest - 0.5) / 14, 0, 1)) * (1.45 - 0.72 / WHITE * y)
+        shown = look.gleam * gleaming + (1 - look.gleam) * tinted * (1.15 - 0.35 / WHITE * y)
+        mark.light_along = shown * (look.light_x * dx + look.light_y * dy)
+        mark.light_across = shown * (look.light_y * dx - look.light_x * dy)
+        u, v = u + tinted * look.hue_noise * noise_u, v + tinted * look.hue_noise * noise_v
+        mark.colour = smaller(y + shown * look.tone_noise * noise_y, WHITE - 4), u, v
+        mark.streak = (
+            shown * look.streaks + tinted * root(tinted) * look.pooling * (y - paper[0]),
+            tinted * (0.25 * look.streaks * noise_v + look.pooling * (u - paper[1])),
+            tinted * (0.25 * look.streaks * noise_u + look.pooling * (v - paper[2])),
+        )

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cbmp.arrays import Array, Real, Record
-from cbmp.kernels.jit import helper, kernel
+from cbmp.arrays import Array, Real
+from cbmp.kernels.jit import kernel
 
 STROKE = np.dtype(
     [
@@ -32,13 +32,6 @@ STROKE = np.dtype(
     align=True,
 )
 MOST_UNREST = 8
-
-
-@helper
-def spine(stroke: Record, along: Real) -> tuple[Real, Real]:
-    """The place on a stroke's spine at a distance from its anchor."""
-    swerve = stroke.bend * along * along
-    return stroke.x + along * stroke.dx - swerve * stroke.dy, stroke.y + along * stroke.dy + swerve * stroke.dx
 
 
 class Strokes:

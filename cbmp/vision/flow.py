@@ -32,19 +32,18 @@ class CoarseFlow:
         return self._search.calc(np.ascontiguousarray(start), np.ascontiguousarray(end), None)  # type: ignore[call-overload]
 
 
-def refined(start: Bytes, end: Bytes, guess: Floats) -> Floats:
+def searchable(image: Bytes) -> Floats:
+    """A picture as `refined` takes it."""
+    return cv2.copyMakeBorder(image, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_REPLICATE).astype(f32)
+
+
+def refined(start: Floats, end: Floats, guess: Floats) -> Floats:
     """A better flow than the guess, which may be of any size. Both are in pixels of these pictures."""
-    rows, columns = start.shape
-    flow = cv2.resize(guess, (columns // _STRIDE, rows // _STRIDE))
-    start, end = _padded(start), _padded(end)
+    flow = cv2.resize(guess, [(side - 2 * _MARGIN) // _STRIDE for side in start.shape[::-1]])
     evidence = np.empty((*flow.shape[:2], 5), f32)
     _search(start, end, flow, evidence)
     _relax(flow, evidence)
     return flow
-
-
-def _padded(image: Bytes) -> Floats:
-    return cv2.copyMakeBorder(image, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_REPLICATE).astype(f32)
 
 
 @kernel

@@ -1,21 +1,22 @@
 """Optical flow both ways, and where the two disagree (thesis 6.4.3)."""
 
-from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from cbmp.arrays import Array, Floats, Real
+from cbmp.arrays import Array, Floats
+from cbmp.errors import UsageError
 from cbmp.kernels.jit import helper
-from cbmp.kernels.sampling import bilinear
+from cbmp.kernels.lanes import Lanes, length
+from cbmp.kernels.sampling import plain, vector_at
 from cbmp.picture import Picture
-from cbmp.threads import together
 from cbmp.vision.cuts import is_cut
-from cbmp.vision.flow import CoarseFlow, refined
-from cbmp.vision.pyramid import SHORT_SIDES, Pyramid, resized
+from cbmp.vision.flow import CoarseFlow, refined, searchable
+from cbmp.vision.pyramid import SHORT_SIDES, resized
 
 _LEVEL = 2
+_REVERSE = np.float32(-1 / SHORT_SIDES[_LEVEL - 1])
 _STILL = 0.0003
 """Flow under this, in short sides, may be the estimator's noise."""
 _EVIDENCE = 0.5
@@ -34,22 +35,27 @@ class Motion:
     camera_moves: float = 0
     """From 0 for a still camera to 1 when nearly all of the picture moves."""
 
+    def __post_init__(self) -> None:
+        for name in ("forward", "backward"):  # kernels read them unchecked
+            flow = plain(np.asarray(getattr(self, name), np.float32))
+            if flow.ndim != 3 or flow.shape[2] != 2 or min(flow.shape) < 2:
+                raise UsageError(f"motion: {name} must be of shape (rows, columns, 2), from 2x2 up, not {flow.shape}")
+            object.__setattr__(self, name, flow)
+
 
 @helper
-def occlusion(forward: Floats, backward: Floats, x: Real, y: Real) -> Real:
-    """How far a place of this frame misses itself, followed back and then forward (eq. 6.20 and 6.21)."""
-    back_x, back_y = bilinear(backward, x, y, 0), bilinear(backward, x, y, 1)
-    miss_x = back_x + bilinear(forward, x + back_x, y + back_y, 0)
-    miss_y = back_y + bilinear(forward, x + back_x, y + back_y, 1)
-    return np.sqrt(miss_x * miss_x + miss_y * miss_y)
+def occlusion(forward: Floats, backward: Floats, x: Lanes, y: Lanes) -> Lanes:
+    """How far places of this frame miss themselves, followed back and then forward (eq. 6.20 and 6.21)."""
+    back_x, back_y = vector_at(backward, x, y)
+    on_x, on_y = vector_at(forward, x + back_x, y + back_y)
+    return length(back_x + on_x, back_y + on_y)
 
 
 class MotionEstimator:
     """Takes the frames of a video in turn."""
 
-    def __init__(self, executor: Executor | None = None) -> None:
-        self._executor = executor
-        self._forward, self._backward = CoarseFlow(), CoarseFlow()
+    def __init__(self) -> None:
+        self._coarse = CoarseFlow()
         self._before: Picture | None = None
 
     def __call__(self, picture: Picture, elapsed_s: float) -> Motion | None:
@@ -58,10 +64,12 @@ class MotionEstimator:
         if before is None or before.size != picture.size:
             return None
         old, new = before.pyramid.luma[_LEVEL], picture.pyramid.luma[_LEVEL]
-        forward, backward = together(
-            self._executor,
-            lambda: _flow(self._forward, before.pyramid, picture.pyramid),
-            lambda: _flow(self._backward, picture.pyramid, before.pyramid),
+        # One coarse search serves both ways. Each is refined alone, so they still disagree where something is hidden.
+        guess = 2 * self._coarse(old, new)
+        start, end = (searchable(each.pyramid.luma[_LEVEL - 1]) for each in (before, picture))
+        forward, backward = (
+            cv2.resize(flow / np.float32(SHORT_SIDES[_LEVEL - 1]), old.shape[::-1])
+            for flow in (refined(start, end, guess), refined(end, start, -warp(guess, guess * _REVERSE)))
         )
         old, new = old.astype(np.float32), new.astype(np.float32)
         predicted = warp(old, backward)
@@ -71,12 +79,6 @@ class MotionEstimator:
         camera_moves = float(np.clip(speeds[len(speeds) // 5] / _STILL - 1, 0, 1))
         belief = cv2.merge([_belief(old, predicted, new, camera_moves)] * 2)
         return Motion(forward * belief, backward * belief, elapsed_s, camera_moves)
-
-
-def _flow(coarse: CoarseFlow, start: Pyramid, end: Pyramid) -> Floats:
-    guess = 2 * coarse(start.luma[_LEVEL], end.luma[_LEVEL])
-    flow = refined(start.luma[_LEVEL - 1], end.luma[_LEVEL - 1], guess)
-    return cv2.resize(flow / np.float32(SHORT_SIDES[_LEVEL - 1]), start.luma[_LEVEL].shape[::-1])
 
 
 def warp(image: Array, backward: Floats) -> Array:

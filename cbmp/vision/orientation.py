@@ -5,6 +5,10 @@ import numpy as np
 
 from cbmp.arrays import Array, Floats
 from cbmp.kernels.jit import kernel
+from cbmp.kernels.lanes import WIDTH, counting, each, smaller
+from cbmp.kernels.records import batch
+from cbmp.kernels.sampling import four_pixels
+from cbmp.kernels.words import flat_index
 from cbmp.vision.pyramid import Pyramid, resized
 
 _BLUR = 1.6
@@ -12,6 +16,7 @@ _INHERITED = 0.3
 """The share of the next coarser field in each field. It gives a flat area the sweep of what is near."""
 _SWEEP = np.array([0.02, -0.035], np.float32)
 """A faint rising diagonal, for places with no contour in reach."""
+_VECTOR = np.dtype([("vector", np.float32, 2)])
 
 
 def contour_fields(pyramid: Pyramid, finest: int = 0) -> dict[int, Floats]:
@@ -22,7 +27,7 @@ def contour_fields(pyramid: Pyramid, finest: int = 0) -> dict[int, Floats]:
     fields: list[Floats] = []
     for colour in reversed(pyramid.colour[finest:]):
         field = np.empty((colour.shape[0] // 2, colour.shape[1] // 2, 2), np.float32)
-        _tensor(colour, field)
+        _tensor(colour, field.view(_VECTOR)[..., 0])
         if fields:
             coarser = resized(fields[-1], (field.shape[1], field.shape[0]))
             cv2.scaleAdd(coarser, _INHERITED, cv2.GaussianBlur(field, (7, 7), _BLUR), field)
@@ -33,15 +38,12 @@ def contour_fields(pyramid: Pyramid, finest: int = 0) -> dict[int, Floats]:
 
 
 @kernel
-def _tensor(colour: Array, field: Floats) -> None:
-    for i in range(field.shape[0]):
-        top, bottom, out = colour[2 * i], colour[2 * i + 1], field[i]
-        for j in range(field.shape[1]):
-            left, right = np.uint64(2 * j), np.uint64(2 * j + 1)
-            a = b = np.int32(0)
-            for plane in range(3):
-                falling = np.int32(bottom[right, plane]) - np.int32(top[left, plane])
-                rising = np.int32(top[right, plane]) - np.int32(bottom[left, plane])
-                a -= 4 * falling * rising
-                b -= 2 * (falling * falling - rising * rising)
-            out[j, 0], out[j, 1] = a, b
+def _tensor(colour: Array, field: Array) -> None:
+    for i in range(len(field)):
+        for j in range(0, field.shape[1], WIDTH):
+            columns = smaller(counting() + j, field.shape[1] - 1)
+            a = b = each(0)
+            for plane in four_pixels(colour, flat_index(each(2 * i), 6 * columns, 3 * colour.shape[1], 0)):
+                falling, rising = plane[3] - plane[0], plane[1] - plane[2]
+                a, b = a - 4 * falling * rising, b - 2 * (falling * falling - rising * rising)
+            batch(field[i], j).vector = a, b

@@ -1,5 +1,7 @@
 """A picture at the fixed scales on which all analysis runs."""
 
+from functools import lru_cache
+
 import cv2
 
 from cbmp.arrays import Array
@@ -34,6 +36,7 @@ class Pyramid:
             self.colour.append(cv2.merge([y, u, v]))
 
 
+@lru_cache(256)
 def level_for(length: float) -> int:
     """The coarsest level whose pixels are no larger than a length given in short sides."""
     return max(0, sum(side * length >= 1 for side in SHORT_SIDES) - 1)

@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from concurrent.futures import Executor
 from dataclasses import replace
 
 from cbmp import MotionEstimator
@@ -10,8 +9,8 @@ from operators.items import Frame, Operator
 def motion() -> Operator:
     """Set `frame.motion` to the optical flow since the frame before. It is None at the start of each shot."""
 
-    def begin(executor: Executor) -> Callable[[Frame], Frame]:
-        estimate, last_s = MotionEstimator(executor), 0.0
+    def begin(_: object) -> Callable[[Frame], Frame]:
+        estimate, last_s = MotionEstimator(), 0.0
 
         def step(frame: Frame) -> Frame:
             nonlocal last_s

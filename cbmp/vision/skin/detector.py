@@ -17,8 +17,8 @@ from cbmp.vision.skin.palette import Palette
 from cbmp.vision.skin.settings import SkinSettings
 from cbmp.vision.skin.sizes import size_at
 
-_EVERY = 4
-"""Frames from one look to the next. Between them the map rides on the flow."""
+_EVERY_S = 0.19
+"""From one look to the next. Between them the map rides on the flow."""
 _LIVE_SIDE, _LIVE_VIEWS = 90, (128,)
 _STILL_SIDE, _STILL_VIEWS = 360, (180, 360, 512)
 """Short sides: that of the map, and those at which the network looks."""
@@ -31,7 +31,7 @@ class SkinDetector:
         self._model, self._settings = model or SkinModel.shipped(), settings or SkinSettings()
         self._map: Floats | None = None
         self._lesson: Floats | None = None
-        self._age, self._palette = 0, Palette()
+        self._age_s, self._palette = 0.0, Palette()
 
     def __call__(self, picture: Picture, motion: Motion | None = None, known: Floats | None = None) -> Floats:
         """A map with a short side of 90. With no motion, a new shot begins.
@@ -39,16 +39,16 @@ class SkinDetector:
         `known` maps places that are sure to be skin, at any size. Their colours count for the rest of the shot.
         """
         if motion is None:
-            self._age, self._palette, self._lesson = 0, Palette(), None
+            self._palette, self._lesson = Palette(), None
         if known is not None:
             self._lesson = known
-        if self._map is not None and motion is not None and self._age % _EVERY:
+        self._age_s += motion.elapsed_s if motion else 0
+        if self._map is not None and motion and self._age_s < _EVERY_S:
             self._map = warp(self._map, motion.backward)
         else:
             rgb = cv2.transform(picture.pyramid.colour[1], np.linalg.inv(rgb_to_yuv(len(picture.y)))[:3])
             self._map = self._look(rgb, _LIVE_SIDE, _LIVE_VIEWS, self._palette, self._lesson)
-            self._lesson = None
-        self._age += 1
+            self._age_s, self._lesson = 0, None
         return self._map
 
     def still(self, picture: Picture) -> Floats:

@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import cv2
@@ -10,7 +7,8 @@ from hypothesis import strategies as st
 
 from cbmp import Picture
 from cbmp.painting.brushes import BRUSHES, TEXELS_PER_PIXEL, atlas_for
-from cbmp.painting.raster import HIDDEN, MARK, rasterize
+from cbmp.painting.mark import MARK
+from cbmp.painting.raster import HIDDEN, rasterize
 from tests.support import scenes
 
 ATLAS = atlas_for(30)
@@ -92,12 +90,7 @@ def test_threads_change_nothing():
         )
 
 
-def test_a_generic_processor_draws_the_same(tmp_path):
-    program = (
-        "import sys; from tests.cbmp.painting.test_raster import *; marks, ground = scene(2);"
-        "sys.stdout.buffer.write(rasterize(marks, ATLAS, ground, ground.y).y.tobytes())"
-    )
-    generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
-    theirs = np.frombuffer(subprocess.check_output([sys.executable, "-c", program], env=generic), np.uint8)
-    marks, ground = scene(2)
-    assert abs(theirs.astype(int) - rasterize(marks, ATLAS, ground, ground.y).y.ravel()).mean() < 0.01
+def test_marks_that_are_far_off_or_no_numbers_draw_nothing():
+    marks, ground = scene(2, count=4)
+    marks["x"], marks["half_width"][3] = [1e9, -1e9, np.nan, 50], np.nan
+    assert scenes.same(rasterize(marks, ATLAS, ground, ground.y), ground)

@@ -1,0 +1,109 @@
+"""Where marks fall: each one's map from pixels to texels, and the marks that reach each tile."""
+
+import numpy as np
+
+from cbmp.arrays import Array, Record
+from cbmp.kernels.jit import helper, kernel
+from cbmp.kernels.lanes import Lanes
+from cbmp.painting.brushes import TEXELS_PER_PIXEL, Atlas
+from cbmp.painting.tile import BLOCK, BLOCKS, TILE
+
+FOOTPRINT = np.dtype(
+    [(name, np.float32) for name in ("along_0", "along_x", "along_y", "across_0", "across_x", "across_y", "curve")]
+    + [(name, np.float32) for name in ("middle_row", "half_rows", "middle_column", "half_columns", "thinning")]
+    + [("start", np.int32), ("stride", np.int32)]  # of its brush in the atlas
+    + [(name, np.int16) for name in ("left", "right", "top", "bottom")]  # the blocks that it may reach
+)
+
+f32 = np.float32
+
+
+@helper
+def within(footprint: Record, x: Lanes, y: Lanes) -> tuple[Lanes, Lanes]:
+    """How far along and across a mark these pixels are. Both run from -1 to 1 over it."""
+    along = x * footprint.along_x + (y * footprint.along_y + footprint.along_0)
+    straight = x * footprint.across_x + (y * footprint.across_y + footprint.across_0)
+    return along, straight - along * footprint.curve * along
+
+
+def lay_out(marks: Array, atlas: Atlas, size: tuple[int, int]) -> tuple[Array, Array, Array]:
+    """The footprints, every tile's marks in one list, and (row, column) where each tile's part of that ends."""
+    footprints, ends = np.empty(len(marks), FOOTPRINT), np.zeros([-(-side // TILE) for side in size[::-1]], np.int32)
+    columns, rows = (-(-side // BLOCK) for side in size)
+    _measure(marks, atlas.levels, columns, rows, footprints)
+    members = np.empty(_count(footprints, ends), np.int32)
+    _list(footprints, ends, members)
+    return footprints, members, ends
+
+
+@kernel
+def _measure(marks: Array, levels: Array, columns: int, rows: int, footprints: Array) -> None:
+    for i in range(len(marks)):
+        mark, footprint = marks[i], footprints[i]
+        middle, half_length = f32(0.5) * (mark.ahead - mark.behind), f32(0.5) * (mark.ahead + mark.behind)
+        # Seen from its middle, the spine is a slope and a parabola.
+        swerve, slope, sag = mark.bend * middle * middle, f32(2) * mark.bend * middle, mark.bend * half_length**2
+        x, y = mark.x + middle * mark.dx - swerve * mark.dy, mark.y + middle * mark.dy + swerve * mark.dx
+        per_length, per_width = f32(1) / half_length, f32(1) / mark.half_width
+        footprint.along_x, footprint.along_y = mark.dx * per_length, mark.dy * per_length
+        footprint.across_x = -(mark.dy + slope * mark.dx) * per_width
+        footprint.across_y = (mark.dx - slope * mark.dy) * per_width
+        footprint.along_0 = -(x * footprint.along_x + y * footprint.along_y)
+        footprint.across_0 = -(x * footprint.across_x + y * footprint.across_y)
+        footprint.curve, footprint.thinning = sag * per_width, f32(2.5) / mark.spill
+
+        x, y, across = x - f32(0.5) * sag * mark.dy, y + f32(0.5) * sag * mark.dx, mark.half_width + f32(0.5) * abs(sag)
+        wide = half_length * abs(mark.dx - slope * mark.dy) + across * abs(mark.dy)
+        tall = half_length * abs(mark.dy + slope * mark.dx) + across * abs(mark.dx)
+        footprint.left, footprint.right = _blocks(x, wide, columns)
+        footprint.top, footprint.bottom = _blocks(y, tall, rows)
+        _choose_texels(mark, levels, footprint)
+
+
+@helper
+def _blocks(middle: float, reach: float, count: int) -> tuple[int, int]:
+    first, last = (middle - reach) * f32(1 / BLOCK), (middle + reach) * f32(1 / BLOCK)
+    if not (last > 0 and first < count and reach > 0):
+        return 0, 0
+    return int(max(first, f32(0))), int(min(last + f32(1), f32(count)))
+
+
+@helper
+def _choose_texels(mark: Record, levels: Array, footprint: Record) -> None:
+    level = 0
+    while level + 1 < len(levels) and levels[level, 1] < f32(2 * TEXELS_PER_PIXEL) * mark.half_width:
+        level += 1
+    rows, columns = levels[level, 1], levels[level, 2]
+    footprint.start, footprint.stride = levels[level, 0] + mark.brush * rows * columns, columns
+    footprint.middle_row, footprint.half_rows = f32(0.5) * f32(rows), f32(0.5) * f32(rows - 2)
+    footprint.half_columns = f32(0.5) * f32(columns - 2) * (f32(1) - mark.trim_head - mark.trim_tail)
+    footprint.middle_column = f32(1) + mark.trim_head * f32(columns - 2) + footprint.half_columns
+
+
+@helper
+def _tiles(first: int, end: int) -> range:
+    return range(first // BLOCKS, (end + BLOCKS - 1) // BLOCKS)
+
+
+@kernel
+def _count(footprints: Array, starts: Array) -> int:
+    """Find where each tile's list of marks will start, and the length of them all."""
+    for i in range(len(footprints)):
+        for row in _tiles(footprints[i].top, footprints[i].bottom):
+            for column in _tiles(footprints[i].left, footprints[i].right):
+                starts[row, column] += 1
+    total = 0
+    for row in range(starts.shape[0]):
+        for column in range(starts.shape[1]):
+            starts[row, column], total = total, total + starts[row, column]
+    return total
+
+
+@kernel
+def _list(footprints: Array, cursors: Array, members: Array) -> None:
+    """This moves each tile's cursor from the start of its list to the end."""
+    for i in range(len(footprints)):
+        for row in _tiles(footprints[i].top, footprints[i].bottom):
+            for column in _tiles(footprints[i].left, footprints[i].right):
+                members[cursors[row, column]] = i
+                cursors[row, column] += 1
