@@ -5,7 +5,7 @@ import numpy as np
 
 from cbmp.arrays import Array, Floats
 from cbmp.vision.salience.rarity import Eigenmodel, rarity
-from cbmp.vision.salience.rings import Rings
+from cbmp.vision.salience.rings import Neighbourhoods
 from cbmp.vision.salience.scale import at_area, scaled, size_of
 
 _AREA = 40_000
@@ -16,9 +16,9 @@ _SAME_COLOUR = 8.0
 def context(rgb: Array) -> Floats:
     """0 to 1, at a small size: high where things are rare at a coarse scale, uncrowded, and part of the figure."""
     small = at_area(rgb, min(_AREA, rgb.size / 9))
-    rings = Rings(small)
-    model = Eigenmodel(rings)
-    rare = rarity(np.concatenate([model.distance(rings[band]) for band in rings.bands()]).reshape(rings.shape))
+    windows = Neighbourhoods(small)
+    model = Eigenmodel(windows)
+    rare = rarity(np.concatenate([model.distance(windows[band]) for band in windows.bands()]).reshape(windows.shape))
     crowd = cv2.GaussianBlur(rare, (0, 0), rare.size**0.5 / 20)
     figure = scaled(_figure(at_area(small, small.size / 40)), size_of(small))
     weight = cv2.GaussianBlur(np.sqrt(rare), (0, 0), 1) / (0.5 + crowd) * figure**1.5 * (0.45 + _centrality(small))

@@ -13,7 +13,7 @@ from cbmp.threads import THREADS, together
 from cbmp.vision.salience.classifier import CLASSES, SalienceModel
 from cbmp.vision.salience.context import context
 from cbmp.vision.salience.rarity import Eigenmodel, rarity
-from cbmp.vision.salience.rings import Rings, round_the_rings
+from cbmp.vision.salience.rings import Neighbourhoods, rings, round_the_rings
 from cbmp.vision.salience.scale import at_area, checked_rgb, scaled, size_of
 from cbmp.vision.salience.visibility import visibility
 
@@ -51,16 +51,16 @@ class Salience:
             return self._measure(at_area(checked_rgb(rgb), self._area), mask)
 
     def _measure(self, rgb: Bytes, mask: Array | None) -> SalienceMap:
-        rings = Rings(rgb)
-        eigenmodel, bands = Eigenmodel(rings), rings.bands()
-        maps = np.empty((2 + len(CLASSES), *rings.shape), np.float32)
+        windows = Neighbourhoods(rgb)
+        eigenmodel, bands = Eigenmodel(windows), windows.bands()
+        maps = np.empty((2 + len(CLASSES), *windows.shape), np.float32)
 
         def analyse(share: int) -> None:
             for band in bands[share::THREADS]:
-                signals = rings[band]
+                signals = rings(seen := windows[band])
                 around = round_the_rings(signals)
-                found = eigenmodel.distance(signals), visibility(signals, around), self.model.classify(around)
-                maps[:, band] = np.vstack(found).reshape(len(maps), -1, rings.shape[1])
+                found = eigenmodel.distance(seen), visibility(signals, around), self.model.classify(around)
+                maps[:, band] = np.vstack(found).reshape(len(maps), -1, windows.shape[1])
 
         together(self._executor, *[partial(analyse, share) for share in range(THREADS)])
         distance, visible, classes = maps[0], maps[1], maps[2:-1]

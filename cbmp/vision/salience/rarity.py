@@ -3,29 +3,32 @@
 import numpy as np
 
 from cbmp.arrays import Array, Floats
-from cbmp.vision.salience.rings import Rings
+from cbmp.vision.salience.rings import WEIGHTS, Neighbourhoods
 
 _COMPONENTS = 16
 """The rest of the eigenmodel is mostly noise, which whitening would make as loud as the picture."""
 _SAMPLES = 6000
 _NOISE = 400.0
 """Variance added to each component, so that nothing is rare for a difference that cannot be seen."""
+_COMPACT = np.linalg.qr(WEIGHTS, "r")
+"""Rings have more samples than their window has pixels. This gives fewer numbers, which lie as far apart."""
 
 
 class Eigenmodel:
-    def __init__(self, rings: Rings) -> None:
-        count = rings.shape[0] * rings.shape[1]
+    def __init__(self, windows: Neighbourhoods) -> None:
+        count = windows.shape[0] * windows.shape[1]
         chosen = np.sort(np.random.default_rng(0).choice(count, min(2 + count // 10, _SAMPLES), replace=False))
-        signals = rings[np.unravel_index(chosen, rings.shape)].reshape(-1, len(chosen))
+        signals = (_COMPACT @ windows[np.unravel_index(chosen, windows.shape)]).reshape(-1, len(chosen))
         mean = signals.mean(1, keepdims=True)
         signals -= mean
         variances, axes = np.linalg.eigh(signals @ signals.T / len(chosen))
-        self._whiten = np.ascontiguousarray((axes[:, -_COMPONENTS:] / np.sqrt(variances[-_COMPONENTS:] + _NOISE)).T)
-        self._centre = self._whiten @ mean
+        whiten = (axes[:, -_COMPONENTS:] / np.sqrt(variances[-_COMPONENTS:] + _NOISE)).T
+        self._centre = whiten @ mean
+        self._whiten = (whiten.reshape(_COMPONENTS, 3, -1) @ _COMPACT).reshape(_COMPONENTS, -1)
 
-    def distance(self, signals: Floats) -> Floats:
-        """Mahalanobis's, for each pixel (eq. 4.2)."""
-        white = self._whiten @ signals.reshape(-1, signals.shape[-1]) - self._centre
+    def distance(self, windows: Floats) -> Floats:
+        """Mahalanobis's, for the rings of each pixel (eq. 4.2)."""
+        white = self._whiten @ windows.reshape(-1, windows.shape[-1]) - self._centre
         return np.sqrt(np.einsum("kn,kn->n", white, white))
 
 

@@ -20,11 +20,11 @@ def _bilinear_weights() -> Floats:
     return (down[:, :, None] * across[:, None, :]).reshape(len(points), -1).astype(np.float32)
 
 
-_WEIGHTS = _bilinear_weights()
+WEIGHTS = _bilinear_weights()
 
 
-class Rings:
-    """Index it as you would the picture, by rows or by (rows, columns), to get (colour, radius, angle, pixel)."""
+class Neighbourhoods:
+    """The window round each pixel. Index it by rows or by (rows, columns), to get (colour, place, pixel)."""
 
     def __init__(self, rgb: Array) -> None:
         self.shape = rgb.shape[:2]
@@ -35,13 +35,17 @@ class Rings:
 
     def __getitem__(self, pixels: slice | tuple[Array, ...]) -> Floats:
         windows = self._windows[:, :, :, *(pixels if isinstance(pixels, tuple) else [pixels])]
-        count = windows[0, 0, 0].size
-        return (_WEIGHTS @ windows.reshape(3, _WEIGHTS.shape[1], count)).reshape(3, len(RADII), ANGLES, count)
+        return windows.reshape(3, WEIGHTS.shape[1], windows[0, 0, 0].size)
 
     def bands(self) -> list[slice]:
         """All the rows, in parts whose signals fit in the processor's cache."""
-        rows = max(1, 1500 // self.shape[1])
+        rows = max(1, 3200 // self.shape[1])
         return [slice(top, top + rows) for top in range(0, self.shape[0], rows)]
+
+
+def rings(windows: Floats) -> Floats:
+    """(colour, radius, angle, pixel)."""
+    return (WEIGHTS @ windows).reshape(3, len(RADII), ANGLES, windows.shape[-1])
 
 
 def distance(steps: Floats) -> Floats:

@@ -9,7 +9,7 @@ from cbmp.arrays import Array, Floats
 from cbmp.vision.salience.classifier import CLASSES, GAUSSIANS, SalienceModel, across_scales, features, posteriors
 from cbmp.vision.salience.directions import doubled_gradients
 from cbmp.vision.salience.examples import PARALLEL, Example, generated
-from cbmp.vision.salience.rings import Rings, round_the_rings
+from cbmp.vision.salience.rings import Neighbourhoods, rings, round_the_rings
 
 FEWEST_MARKS = 200
 """A class with fewer marked pixels is made up with generated ones."""
@@ -50,7 +50,7 @@ def _marked_rings(example: Example) -> tuple[Floats, Array]:
     rng = np.random.default_rng(0)
     each = [rng.permutation(np.flatnonzero(example.labels == label))[:_MOST_MARKS] for label in range(len(CLASSES))]
     pixels = np.unravel_index(np.concatenate(each), example.labels.shape)
-    return round_the_rings(Rings(example.rgb)[pixels]), example.labels[pixels]
+    return round_the_rings(rings(Neighbourhoods(example.rgb)[pixels])), example.labels[pixels]
 
 
 def _turns(example: Example) -> list[Array]:

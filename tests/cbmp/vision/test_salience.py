@@ -10,7 +10,7 @@ from cbmp.vision.salience.classifier import CLASSES, GAUSSIANS, SalienceModel, f
 from cbmp.vision.salience.examples import PARALLEL, UNMARKED, Example, generated
 from cbmp.vision.salience.measure import Salience
 from cbmp.vision.salience.rarity import rarity
-from cbmp.vision.salience.rings import RADII, Rings, round_the_rings
+from cbmp.vision.salience.rings import RADII, Neighbourhoods, rings, round_the_rings
 from cbmp.vision.salience.visibility import visibility
 from tests.support import scenes
 
@@ -31,7 +31,7 @@ def test_rings_are_bilinear_samples():
     rgb = scenes.landscape(size=(40, 30))
     points = RADII[:, None] * np.exp(2j * np.pi * np.arange(16) / 16)
     expected = map_coordinates(rgb[..., 1].astype(float), [1 + points.imag, 20 + points.real], order=1, mode="nearest")
-    assert np.allclose(Rings(rgb)[1:2][1, ..., 20], expected, atol=1e-3)
+    assert np.allclose(rings(Neighbourhoods(rgb)[1:2])[1, ..., 20], expected, atol=1e-3)
 
 
 def test_rarity_is_the_share_of_distance_that_is_no_rarer():
@@ -65,7 +65,7 @@ def test_posteriors_are_those_of_scikit_learn():
 def test_a_step_is_visible_above_the_just_noticeable_difference(dark, light, seen):
     rgb = np.full((9, 9, 3), dark, np.uint8)
     rgb[:, 5:] = light
-    signals = Rings(rgb)[4:5]
+    signals = rings(Neighbourhoods(rgb)[4:5])
     assert (visibility(signals, round_the_rings(signals))[4] > 0.5) == seen
 
 
