@@ -6,6 +6,7 @@ from functools import partial
 from cbmp import Picture
 from cbmp.vision.faces.detector import FaceDetector
 from cbmp.vision.faces.face import Face
+from cbmp.vision.faces.lookout import Lookout
 from cbmp.vision.faces.tracking import FaceTracker
 from operators.background import Background
 from operators.each_frame import each_frame
@@ -16,26 +17,26 @@ _LIVE_PIXELS = 64_000
 
 
 def faces(detector: FaceDetector | None = None, every_s: float = 3) -> Operator:
-    """Search now and then in the background, and carry the faces along in between. Put it after `motion`."""
+    """Look now and then in the background, and carry the faces along in between. Put it after `motion`."""
 
     def begin(executor: Executor) -> Callable[[Frame], Frame]:
-        detect, search = detector or FaceDetector(pixels=_LIVE_PIXELS), Background[list[Face]](executor)
-        tracker, next_s = FaceTracker(), 0.0
+        chosen, background = detector or FaceDetector(pixels=_LIVE_PIXELS), Background[list[Face]](executor)
+        tracker, look, next_s = FaceTracker(), Lookout(chosen), 0.0
 
         def step(frame: Frame) -> Frame:
-            nonlocal tracker, next_s
+            nonlocal tracker, look, next_s
             if frame.motion:
                 tracker.follow(frame.motion)
             else:
-                tracker, next_s = FaceTracker(), frame.start_s
-                search.forget()
+                tracker, look, next_s = FaceTracker(), Lookout(chosen), frame.start_s
+                background.forget()
                 if not frame.origin.live:  # the shot may be one photograph
-                    tracker.update(detect(frame.picture))
+                    tracker.update(look(frame.picture))
                     next_s += every_s
-            if (found := search.collect(frame)) is not None:
+            if (found := background.collect(frame)) is not None:
                 tracker.update(found)
-            if search.idle and frame.start_s >= next_s:
-                search.begin(partial(detect, frame.picture), _DUE_FRAMES)
+            if background.idle and frame.start_s >= next_s:
+                background.begin(partial(look, frame.picture, tracker.faces), _DUE_FRAMES)
                 tracker.expect()
                 next_s = frame.start_s + every_s
             return replace(frame, faces=tracker.faces)

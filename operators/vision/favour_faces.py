@@ -24,7 +24,7 @@ def favour_faces(model: SkinModel | None = None, detector: FaceDetector | None =
 
         def step(frame: Frame) -> Frame:
             picture, found = frame.picture, frame.faces
-            known, salience = emphasis(found, picture.size) if found else (None, frame.salience)
+            known, salience = emphasis(found, picture.size, frame.salience) if found else (None, frame.salience)
             skin = detect.still(picture) if frame.is_photograph else detect(picture, frame.motion, known)
             return replace(frame, skin=skin, salience=salience)
 

@@ -1,6 +1,7 @@
 """The whole search of one picture."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +22,8 @@ _SMALLEST = 16
 """The shortest axis, in searched pixels, that leaves a window anything to check."""
 _SUPPORT, _EVEN_ODDS, _SPREAD = 6.0, -7.5, 6.0
 """A score is logistic in the check's confidence plus a multiple of the log of the votes."""
+_CONFIRMED = -4.0
+"""The least confidence of the check that keeps a face that is known."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +67,18 @@ class FaceDetector:
 
     def __call__(self, picture: Picture) -> list[Face]:
         return self.search(picture).faces
+
+    def confirm(self, picture: Picture, faces: Sequence[Face]) -> list[Face]:
+        """Those of these faces that are still about where they say, each aligned afresh. It needs no features."""
+        model, grey = self._model, shrunk(picture.y, self._pixels)
+        windows, short_side = Windows(grey, model.aspect), min(grey.shape)
+        heads = align(model.alignment, windows, short_side * np.stack([face.pose for face in faces]))
+        confidences = model.check.confidence(windows.as_bytes(heads))
+        return [
+            replace(face, centre=centre, axis=axis)
+            for face, (centre, axis), confidence in zip(faces, (heads / short_side).tolist(), confidences, strict=True)
+            if confidence >= _CONFIRMED
+        ]
 
     def search(self, picture: Picture) -> Findings:
         model, grey = self._model, shrunk(picture.y, self._pixels)

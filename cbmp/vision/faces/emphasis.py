@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from cbmp.arrays import Floats
@@ -25,8 +26,10 @@ class Emphasis(NamedTuple):
     """From the brows to the chin."""
 
 
-def emphasis(faces: Sequence[Face], size: tuple[int, int]) -> Emphasis:
+def emphasis(faces: Sequence[Face], size: tuple[int, int], salience: Floats | None = None) -> Emphasis:
+    """What is high in a given map of `salience` stays so."""
     columns, rows = (round(side * _SHORT_SIDE / min(size)) for side in size)
     lowered = (replace(face, centre=face.centre + 1j * _LOWER * face.axis) for face in faces)
     radii = np.min([face.radii(rows, columns) for face in lowered], axis=0)
-    return Emphasis((radii < 0.4).astype(np.float32), np.clip(4 * (0.75 - radii), _ORDINARY, 1))
+    rest = np.float32(_ORDINARY) if salience is None else cv2.resize(salience, (columns, rows))
+    return Emphasis((radii < 0.4).astype(np.float32), np.clip(4 * (0.75 - radii), rest, 1))
