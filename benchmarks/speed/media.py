@@ -134,13 +134,16 @@ _RAIN = """anoisesrc=c=pink:a=0.3:seed=1,tremolo=0.37:0.6[left]; anoisesrc=c=pin
 
 
 def _video(name: str, scene: str, size: str, frames: int) -> Medium:
+    """Tagged as most video is. The photographs' own matrix and pixel shape would each cost a conversion."""
+    matrix = "bt709" if int(size.partition("x")[2]) >= 720 else "smpte170m"
     inputs = "-framerate 30 -i china.jpg -framerate 30 -i flower.jpg"
-    graph = f"{scene},scale={size}:out_range=tv,format=yuv420p,noise=c0s=5:c0f=t"
-    return Medium(name, "video", Path("in.mp4"), f'{inputs} -lavfi "{graph}" -frames:v {frames} -preset superfast')
+    graph = f"{scene},scale={size}:out_range=tv:out_color_matrix={matrix},format=yuv420p,setsar=1,noise=c0s=5:c0f=t"
+    encoding = f"-frames:v {frames} -preset superfast -colorspace {matrix}"
+    return Medium(name, "video", Path("in.mp4"), f'{inputs} -lavfi "{graph}" {encoding}')
 
 
 def _photograph(name: str, size: str) -> Medium:
-    return Medium(name, "image", Path("in.jpg"), f"-i china.jpg -vf scale={size},noise=c0s=5 -q:v 3")
+    return Medium(name, "image", Path("in.jpg"), f"-i china.jpg -vf scale={size},setsar=1,noise=c0s=5 -q:v 3")
 
 
 def _recording(name: str, seconds: int) -> Medium:

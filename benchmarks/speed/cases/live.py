@@ -35,8 +35,8 @@ def live_h264(sample: Sample, turn: Turn) -> None:
     painted = source(camera, live=True).pipe(paint(), ops.do_action(lambda frame: efforts.append(frame.effort)))
     with turn:
         progress = run(painted, to=turn.folder / "out.mp4")
-    turn.over(progress.frames, "frame")
-    turn.notes = {"{} painted": progress.frames, "{} dropped": progress.dropped}
+    turn.over(len(efforts), "frame")
+    turn.notes = {"{} painted": len(efforts), "{} dropped": progress.dropped, "done in {} s": turn.wall_s}
     turn.notes["{}% of detail shed"] = 100 * (1 - statistics.fmean(efforts))
 
 

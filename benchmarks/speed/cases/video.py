@@ -10,7 +10,7 @@ import cbmp
 import stream
 from benchmarks.speed.case import Case, Job, Turn, once
 from benchmarks.speed.frames import calling, through
-from benchmarks.speed.media import ALL_VIDEOS, HD, VIDEOS, Sample
+from benchmarks.speed.media import ALL_VIDEOS, FULL_HD, HD, VIDEOS, Sample, ffmpeg
 from benchmarks.speed.peers import STYLIZATION
 
 
@@ -32,6 +32,14 @@ def reading(size: tuple[int, int] | None) -> Job:
         film.pipe(ops.take_while(lambda item: item.start_s < sample.seconds), ops.count()).run()
 
     return once(read)
+
+
+def reading_webcam(sample: Sample, turn: Turn) -> None:
+    """Motion JPEG has another matrix and range, and more chroma."""
+    as_webcam = "-an", "-c:v", "mjpeg", "-pix_fmt", "yuvj422p", "-q:v", 4, turn.folder / "webcam.mkv"
+    count = min(sample.count, 2 if sample.brief else 30)
+    ffmpeg("-i", sample.path, "-frames:v", count, *as_webcam)
+    reading(None)(replace(sample, path=as_webcam[-1], count=count), turn)
 
 
 def writing(output) -> Job:
@@ -72,7 +80,8 @@ CASES = [
     Case("MotionEstimator", _MOTION, VIDEOS, STYLIZATION, "Motion"),
     Case("SkinDetector", _SKIN, VIDEOS, STYLIZATION),
     Case("TemporalMedian", _MEDIAN, VIDEOS, STYLIZATION),
-    Case("source", reading(None), VIDEOS, STYLIZATION),
+    Case("source", reading(None), [*VIDEOS, *FULL_HD], STYLIZATION),
+    Case("source, of a webcam's MJPEG", reading_webcam, FULL_HD, STYLIZATION),
     Case("Framing, to 720p", reading((1280, 720)), VIDEOS, STYLIZATION),
     Case("Sink, that does nothing", writing(nowhere), VIDEOS, STYLIZATION, "run Tracks Progress"),
     Case("Encoding, as H.264", writing(lambda folder: folder / "out.mp4"), VIDEOS, STYLIZATION),

@@ -1,6 +1,8 @@
 """The painter as numba compiles it for this processor, less AVX-512."""
 
-import numba
+import subprocess
+import sys
+
 from llvmlite.binding import get_host_cpu_features
 
 from benchmarks.speed.case import ONE_THREAD, Case, Turn
@@ -9,9 +11,9 @@ from benchmarks.speed.media import HD, Sample
 
 
 def has_avx512() -> bool:
-    """Only AVX-512 has an instruction that converts an unsigned integer."""
-    probe = numba.njit("float64(uint64)")(lambda number: float(number))
-    return "vcvtusi2sd" in probe.inspect_asm(probe.signatures[0])
+    """Only AVX-512 can convert an unsigned integer. Another process compiles that, or it would count as memory."""
+    probe = "import numba; print(numba.njit('float64(uint64)')(lambda number: float(number)).inspect_asm())"
+    return "vcvtusi2sd" in subprocess.check_output([sys.executable, "-c", probe], text=True)
 
 
 def painting(sample: Sample, turn: Turn) -> None:
