@@ -11,9 +11,9 @@ from .picture import Picture as Picture
 from .sound.live import LiveTexture as LiveTexture
 from .sound.loops import loop as loop
 from .sound.repair import repair as repair
+from .sound.settings import TextureSettings as TextureSettings
 from .sound.spectrogram import spectrogram as spectrogram
 from .sound.texture import Texture as Texture
-from .sound.texture import TextureSettings as TextureSettings
 from .sound.wavelets import Coefficients as Coefficients
 from .sound.wavelets import WaveletAnalysis as WaveletAnalysis
 from .sound.wavelets import WaveletSynthesis as WaveletSynthesis

@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from cbmp.arrays import Array, Floats
-from cbmp.sound.events import spans
+from cbmp.sound.spans import merged, spans
 
 _SILENT = 1e-4
 """Three steps of 16-bit sound, which allows for dither."""
@@ -34,17 +34,6 @@ def dropouts(sound: Sound, rate: int) -> Array:
         gaps = first + _within(sound[first : start + step + reach], rate)
         found.append(gaps[(gaps[:, 1] > start) & (gaps[:, 0] < start + step)].clip(start, start + step))
     return merged(np.concatenate(found), 0)
-
-
-def merged(gaps: Array, apart: int) -> Array:
-    """In order, with those that are no further apart than this made one."""
-    whole: list[list[int]] = []
-    for start, end in sorted(gaps.tolist()):
-        if whole and start <= whole[-1][1] + apart:
-            whole[-1][1] = max(whole[-1][1], end)
-        else:
-            whole.append([start, end])
-    return np.array(whole, np.int64).reshape(-1, 2)
 
 
 def _within(samples: Floats, rate: int) -> Array:

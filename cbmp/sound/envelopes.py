@@ -4,6 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cbmp.arrays import Array, Floats
+from cbmp.sound.channels import folded
 from cbmp.sound.wavelets import LEAD, Coefficients, WaveletAnalysis, chunks
 
 _FRAME_S = 0.011
@@ -14,20 +15,6 @@ _WEIGHTS = (0.6, 0.8, 1, 1, 0.8, 0.6)
 def frame_depth(rate: int) -> int:
     """The level whose coefficients last about 11 ms. That is a "frame", the step of every envelope."""
     return round(float(np.log2(rate * _FRAME_S)))
-
-
-def sides(samples: Floats, match: str = "all") -> Floats:
-    """The one or two channels that are compared. Surround is folded to left and right."""
-    if match in ("left", "right"):
-        return samples[:, :2][:, [0 if match == "left" else -1]]
-    if samples.shape[1] <= 2:
-        return samples
-    return np.stack([np.einsum("tc->t", samples[:, side::2]) for side in (0, 1)], 1)
-
-
-def folded(samples: Floats) -> Floats:
-    """One or two channels as (samples,), in which opposed sides do not cancel."""
-    return samples[:, 0] + 0.6 * samples[:, -1]
 
 
 class BandPowers:

@@ -4,6 +4,7 @@ import numpy as np
 
 from cbmp.arrays import Array, Floats
 from cbmp.sound.envelopes import around, decibels, smoothed
+from cbmp.sound.spans import spans
 
 _BACKGROUND_S = 0.8
 _STRIKING_DB = 8
@@ -34,8 +35,3 @@ def one_offs(powers: Floats, frame_s: float) -> Array:
     peaks = np.sort(np.maximum.reduceat(levels, np.arange(0, len(levels), second)), 0)
     striking = (levels > peaks[-max(3, len(peaks) // 12)] + _STRIKING_DB).any(1)
     return spans(around(striking, second // 10).max(-1))
-
-
-def spans(mask: Array) -> Array:
-    """(spans, 2): where each run of true values starts, and where it has ended."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

@@ -6,7 +6,8 @@ import numpy as np
 
 from cbmp.arrays import Array, Floats
 from cbmp.sound import events, rhythm
-from cbmp.sound.envelopes import around, band_powers, contexts, distances, floor_of, frame_depth, sides, smoothed
+from cbmp.sound.channels import sides
+from cbmp.sound.envelopes import around, band_powers, contexts, distances, floor_of, frame_depth, smoothed
 from cbmp.sound.estimates import beat_window, entropy_depth
 from cbmp.sound.fades import unfaded
 from cbmp.sound.partials import is_tonal, partials

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cbmp.arrays import Floats
-from cbmp.sound.envelopes import folded
+from cbmp.sound.channels import folded
 
 _COMPARED_S = 0.021
 """With a frame to either side, this fills a short Fourier transform at the usual rates."""

@@ -8,7 +8,8 @@ import numpy as np
 
 from cbmp.arrays import Array, Floats
 from cbmp.errors import CbmpError
-from cbmp.sound.envelopes import frame_depth, sides
+from cbmp.sound.channels import sides
+from cbmp.sound.envelopes import frame_depth
 from cbmp.sound.estimates import beat_window, entropy_depth
 from cbmp.sound.recording import Recording
 from cbmp.sound.settings import TextureSettings

@@ -5,7 +5,8 @@ import numpy as np
 from cbmp.arrays import Array, Floats
 from cbmp.errors import UsageError
 from cbmp.sound import events, rhythm
-from cbmp.sound.envelopes import band_powers, contexts, floor_of, frame_depth, sides
+from cbmp.sound.channels import sides
+from cbmp.sound.envelopes import band_powers, contexts, floor_of, frame_depth
 from cbmp.sound.joins import best_offset, crossfade, likeness
 from cbmp.sound.settings import TextureSettings
 from cbmp.sound.texture import Texture

@@ -3,7 +3,8 @@
 import numpy as np
 
 from cbmp.arrays import Floats
-from cbmp.sound.envelopes import BandPowers, frame_depth, sides
+from cbmp.sound.channels import sides
+from cbmp.sound.envelopes import BandPowers, frame_depth
 from cbmp.sound.example import Example, depth_for
 from cbmp.sound.recording import MOST_SAMPLES, Recording, centre
 from cbmp.sound.rolling import RollingBuffer

@@ -3,7 +3,8 @@
 import numpy as np
 
 from cbmp.arrays import Array, Floats
-from cbmp.sound.envelopes import around, frame_depth, sides
+from cbmp.sound.channels import sides
+from cbmp.sound.envelopes import around, frame_depth
 from cbmp.sound.recording import Recording
 
 _HIGHEST_HZ = 5000

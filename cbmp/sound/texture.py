@@ -8,10 +8,11 @@ import numpy as np
 from cbmp.arrays import Array, Floats
 from cbmp.errors import UsageError
 from cbmp.sound.example import Example
+from cbmp.sound.excerpts import Excerpts
 from cbmp.sound.level import Level
 from cbmp.sound.literal import Literal
-from cbmp.sound.recording import Excerpts, Recording, Span
-from cbmp.sound.settings import TextureSettings as TextureSettings
+from cbmp.sound.recording import Recording, Span
+from cbmp.sound.settings import TextureSettings
 from cbmp.sound.weaver import Weaver
 
 

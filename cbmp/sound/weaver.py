@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbmp.arrays import Floats
-from cbmp.sound.envelopes import sides
+from cbmp.sound.channels import sides
 from cbmp.sound.example import Example
 from cbmp.sound.joins import best_offset, crossfade
 from cbmp.sound.settings import TextureSettings

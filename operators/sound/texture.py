@@ -10,8 +10,9 @@ from reactivex import operators as ops
 from reactivex.scheduler import ImmediateScheduler
 
 from cbmp import CbmpError, Texture, TextureSettings, UsageError
+from cbmp.sound.excerpts import Excerpts, check_length
 from cbmp.sound.live import USUAL_MEMORY_S, LiveTexture, check_memory
-from cbmp.sound.recording import Excerpts, Span, check_length
+from cbmp.sound.recording import Span
 from cbmp.sound.rolling import RollingBuffer
 from cbmp.sound.texture import Player
 from operators.control import Control, current

@@ -4,7 +4,8 @@ from scipy import signal
 
 from cbmp import CbmpError
 from cbmp.sound.dropouts import dropouts
-from cbmp.sound.repair import BLEND_S, repair
+from cbmp.sound.patch import BLEND_S
+from cbmp.sound.repair import repair
 from tests.support import scenes, sounds
 from tests.support.sounds import RATE, hiss, level_db
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cbmp import CbmpError, Texture
-from cbmp.sound.recording import Excerpts
+from cbmp.sound.excerpts import Excerpts
 from tests.support.sounds import RATE, hiss, runs
 
 
