@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from cbmp.arrays import Array, Floats
-from cbmp.genetic.breeding import Individual, breed
+from cbmp.genetic.breeding import Individual, breed, mosaic
 from cbmp.genetic.fitness import Judge
 from cbmp.genetic.growth import Grower
 from cbmp.genetic.painting import Painting
@@ -25,6 +25,8 @@ Farm = Callable[[Judge, Sequence[Array]], Iterable[Floats]]
 """As `map`, on other machines. It is always given the same judge."""
 
 _ELITE = _CULLED = 0.1
+_MOSAICS = 0.06
+"""Shares of the population."""
 _WINDOW = 10
 _GROUND_AREA = 12_000
 
@@ -99,6 +101,8 @@ class Evolution:
         rng = np.random.default_rng([self._seed, 1 + len(self.history), place])
         if not self.population:
             return self._grow(rng)
+        if place >= len(self.population) - max(1, round(_MOSAICS * len(self.population))):
+            return mosaic(self.population, rng)
         # Errors differ by little, so the bias goes by rank.
         odds = np.arange(len(self.population) - round(_CULLED * len(self.population)), 0, -1)
         mother, father = rng.choice(len(odds), 2, replace=False, p=odds / odds.sum())

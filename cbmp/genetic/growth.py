@@ -4,7 +4,7 @@ import numpy as np
 
 from cbmp.arrays import Array, Floats, Real, Record
 from cbmp.genetic.settings import GeneticSettings
-from cbmp.genetic.strokes import HOPS, STEPS, STROKE, on_spline
+from cbmp.genetic.strokes import HOPS, STEPS, STROKE, in_order, on_spline
 from cbmp.genetic.subject import Subject
 from cbmp.kernels.jit import helper, kernel
 from cbmp.kernels.sampling import bilinear, clip
@@ -42,7 +42,7 @@ class Grower:
         strokes["cell"], strokes["grain"] = cells, rng.integers(2**32, size=len(seeds), dtype=np.uint32)
         noise = rng.standard_normal((len(seeds), 2 * HOPS + 1, 2), np.float32)
         _grow(strokes, seeds, noise, subject.colours, subject.directions, guide, *self._rules)
-        return strokes.take(np.argsort(-strokes["salience"], kind="stable"))
+        return in_order(strokes)
 
 
 @kernel

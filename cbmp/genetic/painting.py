@@ -13,7 +13,7 @@ from cbmp.genetic.settings import GeneticSettings
 from cbmp.genetic.strokes import STEPS
 from cbmp.painting.brushes import atlas_for
 from cbmp.painting.raster import rasterize
-from cbmp.picture import BLACK, WHITE, Picture
+from cbmp.picture import BLACK, WHITE, Picture, rgb_to_yuv
 from cbmp.vision.salience.scale import scaled, size_of
 
 _OVERSAMPLED_BELOW = 4_000_000
@@ -43,7 +43,7 @@ class Painting:
         view = View.filling((finer * size[0], finer * size[1]), self.size)
         marks, pieces = to_marks(self.strokes, view, tolerance_px=0.2)
         self._finish(marks, np.repeat(self.strokes, pieces))
-        ground = Picture.from_rgb(self._ground(view))
+        ground = self._ground(view)
         atlas = atlas_for(2 * float(marks["half_width"].max()))
         rgb = scaled(rasterize(marks, atlas, ground, ground.y, executor).to_rgb(), size)
         if sharpen:
@@ -51,10 +51,17 @@ class Painting:
             rgb = cv2.addWeighted(rgb, 1 + sharpen, soft, -sharpen, 0)
         return rgb
 
-    def _ground(self, view: View) -> Bytes:
-        x, y = np.divide(self.size, size_of(self.ground)) * (view.scale * STEPS / max(self.size))
-        placing = np.array([[x, 0, view.left + (x - 1) / 2], [0, y, view.top + (y - 1) / 2]])
-        return cv2.warpAffine(self.ground, placing, view.size, borderMode=cv2.BORDER_REPLICATE)
+    def _ground(self, view: View) -> Picture:
+        pixel = np.divide(self.size, size_of(self.ground)) * (view.scale * STEPS / max(self.size))
+
+        def laid(plane: Bytes, step: int) -> Bytes:
+            x, y = pixel / step
+            placing = np.array([[x, 0, view.left / step + (x - 1) / 2], [0, y, view.top / step + (y - 1) / 2]])
+            return cv2.warpAffine(
+                plane, placing, [-(-side // step) for side in view.size], borderMode=cv2.BORDER_REPLICATE
+            )
+
+        return Picture(*map(laid, cv2.split(cv2.transform(self.ground, rgb_to_yuv(view.size[1])[:3])), (1, 2, 2)))
 
     def _finish(self, marks: Array, strokes: Array) -> None:
         """Light the paint and leave it a little unmixed: most in broad strokes, and not at all in black."""

@@ -33,6 +33,4 @@ class GeneticSettings(Settings, frozen=True, kw_only=True):
     population: Annotated[int, setting("Paintings in each generation", 4, 200)] = 50
     likeness: Annotated[float, setting("Weight of true colour in the fitness; 0 leaves eq. 4.11 alone", 0, 20)] = 1.5
     mutation: Annotated[float, setting("Mean share of a child's area that is painted anew", 0, 0.5)] = 0.04
-    least_gain: Annotated[float, setting("Stop when ten generations cut the error by less than this share", 0, 1)] = (
-        0.005
-    )
+    least_gain: Annotated[float, setting("Stop when ten generations gain less than this share", 0, 1)] = 0.025

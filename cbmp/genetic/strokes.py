@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cbmp.arrays import Real, Record
+from cbmp.arrays import Array, Real, Record
 from cbmp.kernels.jit import helper
 
 HOPS = 3
@@ -24,6 +24,12 @@ STROKE = np.dtype(
 of the paint. It is small because whole populations travel to a cluster."""
 
 f32 = np.float32
+
+
+def in_order(*parts: Array) -> Array:
+    """These strokes as one genome."""
+    strokes = np.concatenate([part.view(f"V{STROKE.itemsize}") for part in parts]).view(STROKE)  # bytes copy faster
+    return strokes.take(np.argsort(-strokes["salience"], kind="stable"))
 
 
 @helper

@@ -7,11 +7,11 @@ import pytest
 
 from cbmp import CbmpError, Picture
 from cbmp.genetic import people
-from cbmp.genetic.breeding import cross_over, discs
+from cbmp.genetic.breeding import Individual, cross_over, discs, mosaic
 from cbmp.genetic.evolution import Evolution, Generation
 from cbmp.genetic.fitness import FULL_DETAIL
 from cbmp.genetic.settings import GeneticSettings, Preset
-from cbmp.genetic.strokes import STEPS
+from cbmp.genetic.strokes import STEPS, STROKE
 
 
 def offsets(strokes):
@@ -89,6 +89,16 @@ def test_a_child_takes_each_region_from_the_better_parent_and_ties_by_a_chequerb
     assert maternal[:, :22].all()
     assert not maternal[:, 74:].any()
     assert maternal[:, 32:64].mean() == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_mosaic_takes_each_region_from_the_fittest_there():
+    population = []
+    for third in range(3):
+        strokes, errors = np.zeros(60, STROKE), np.ones((1, 60), np.float32)
+        strokes["cell"], strokes["grain"], strokes["salience"] = range(60), third, range(60, 0, -1)
+        errors[:, 20 * third : 20 * third + 20] = 0
+        population.append(Individual(strokes, errors, errors.mean()))
+    assert mosaic(population, np.random.default_rng(0))["grain"].tolist() == [0] * 20 + [1] * 20 + [2] * 20
 
 
 def test_mutation_covers_four_hundredths_on_average():
