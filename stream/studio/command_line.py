@@ -10,12 +10,12 @@ from stream.studio.sound import Sound
 from stream.studio.stage import DEMO, Shown
 
 
-def command_line(shown: Shown, name: str, style: Style, sounds: Sequence[Sound]) -> str:
+def command_line(shown: Shown, name: str, usual: Style, style: Style, sounds: Sequence[Sound]) -> str:
     """Files go by their bare names, so it is to be run in their folder."""
     source, still = shown.name, shown.photograph is not None
     if shown.evolving:
         return shlex.join(["cbmp", "evolve", _argument(source), "-o", "evolved.png"])
-    look = ["--style", name, *_changes(style, Style.named(name))]
+    look = ["--style", name, *_changes(style, usual)]
     if source == DEMO:
         paint = ["cbmp", "demo", *look, "-o", "preview"]
     else:

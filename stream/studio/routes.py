@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from aiohttp import web
 
-from cbmp import CbmpError, Style, UsageError
+from cbmp import CbmpError, UsageError
 from stream.sources.camera import cameras
 from stream.studio import capture
 from stream.studio.commands import Command
@@ -40,7 +40,7 @@ def routes(studio: Studio) -> list[web.RouteDef]:
         "/state": partial(_state, secrets.token_hex(4)),
         "/camera": capture.camera,
         "/microphone": capture.microphone,
-        "/thumbnails/{style}": _thumbnail,
+        "/thumbnail": _thumbnail,
         "/sounds/{number}/spectrogram": _spectrogram,
         "/sounds/{number}/loop": _loop,
         "/keep/loop": _loop,
@@ -60,7 +60,7 @@ async def _state(run_id: str, studio: Studio, request: web.Request) -> web.WebSo
     """First what never changes, then a read-out each tick, with the state if that has changed."""
     socket = web.WebSocketResponse()
     await socket.prepare(request)
-    styles = {name: values(Style.named(name)) for name in sorted(Style.names(), key=lambda name: name != "oil")}
+    styles = {name: values(style) for name, style in studio.styles.items()}
     fixed = controls() | {"run": run_id, "styles": styles, "cameras": await asyncio.to_thread(cameras)}
     told: dict[str, Any] = {}
     with suppress(ConnectionError):
@@ -83,7 +83,7 @@ async def _command(studio: Studio, request: web.Request) -> web.Response:
 
 
 async def _thumbnail(studio: Studio, request: web.Request) -> web.Response:
-    rgb = await asyncio.to_thread(studio.stage.thumbnail, request.match_info["style"])
+    rgb = await asyncio.to_thread(studio.stage.thumbnail, studio.find_style(request.query.get("style", "")))
     return web.Response(body=encoded(rgb, ".jpg"), content_type="image/jpeg")
 
 

@@ -83,10 +83,10 @@ class Stage:
         assert isinstance(frame, Frame)
         return frame.picture.to_rgb()
 
-    def thumbnail(self, style_name: str) -> Bytes:
+    def thumbnail(self, style: Style) -> Bytes:
         seen = self._seen()
         small = feeds.shrunk(seen.original.to_rgb(), _THUMBNAIL_SIDE)
-        return Painter(style_name).paint(small, skin=seen.skin).to_rgb()
+        return Painter(style).paint(small, skin=seen.skin).to_rgb()
 
     def _change(self, shown: Shown, stream: Stream) -> Shown:
         with self._lock:

@@ -22,6 +22,7 @@ from stream.studio.recorder import Recorder
 from stream.studio.sliders import values
 from stream.studio.stage import Stage
 from stream.studio.views import look
+from stream.style_file import load_style
 from stream.web.broadcast import Broadcast
 
 
@@ -29,7 +30,9 @@ class Studio:
     """Any thread may call it and its parts. `folder` holds uploads, and goes when it closes."""
 
     def __init__(self, style_name: str = "oil") -> None:
-        self.style_name, self.style = style_name, Control(Style.named(style_name))
+        """A style file joins the styles on offer."""
+        self.styles = {name: load_style(name) for name in dict.fromkeys([style_name, "oil", *Style.names()])}
+        self.style_name, self.style = style_name, Control(self.styles[style_name])
         self.folder, self.clock = Path(tempfile.mkdtemp(prefix="cbmp-studio-")), Clock()
         self._notice: tuple[int, str] = 0, ""
         self._desk, self._mix = Desk(self.clock), Subject[Item]()
@@ -40,20 +43,23 @@ class Studio:
         self._mixing = self._desk.mix().subscribe(self._play, self.report)
         self.stage.show_demo()
 
+    def find_style(self, name: str) -> Style:
+        return self.styles.get(name) or Style.named(name)  # which says that there is none
+
     def choose_style(self, name: str, changes: Mapping[str, Any]) -> None:
-        self.style.on_next(Style.named(name).changed(changes))
+        self.style.on_next(self.find_style(name).changed(changes))
         self.style_name = name
         self.stage.stop_evolving()
 
     def state(self) -> dict[str, Any]:
         """What changes seldom."""
-        sounds, style, shown = dict(self.rack.sounds), self.style.value, self.stage.shown
+        sounds, name, style, shown = dict(self.rack.sounds), self.style_name, self.style.value, self.stage.shown
         return {
             "source": {"name": shown.name, "number": shown.number, "evolving": shown.evolving},
-            "style": {"name": self.style_name, "values": values(style)},
+            "style": {"name": name, "values": values(style)},
             "sounds": {number: sound.state() for number, sound in sounds.items()},
             "recording": self.recorder.running,
-            "command": command_line(shown, self.style_name, style, list(sounds.values())),
+            "command": command_line(shown, name, self.styles[name], style, list(sounds.values())),
             "notice": self._notice,
         }
 

@@ -25,7 +25,7 @@ def studio(
     source
         What to paint at the start: a file, a URL, camera or camera:NAME. The default is the demo.
     style
-        The style to start with, from `cbmp styles`.
+        The style to start with: a name from `cbmp styles`, or a .toml file.
     sound
         A recording, or mic, to start with. May be repeated.
     port

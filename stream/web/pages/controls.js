@@ -10,7 +10,8 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-export const tidy = (number) => Number(number.toPrecision(3));
+export const stem = (path) => path.replace(/^.*[/\\]|\.\w+$/g, "");
+const tidy = (number) => Number(number.toPrecision(3));
 const clamp = (value, { low, high }) => Math.min(high, Math.max(low, value));
 
 // Gives a label with the control in it. Its `show(value)` follows the server, except while a hand is on it.

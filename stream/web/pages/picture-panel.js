@@ -1,6 +1,6 @@
 // The styles, as thumbnails of the picture on show, and their settings.
 
-import { control, element, scaler } from "./controls.js";
+import { control, element, scaler, stem } from "./controls.js";
 import { change, command } from "./requests.js";
 
 const LONGEST_REST_MS = 300;
@@ -36,7 +36,7 @@ export class PicturePanel {
     for (const image of document.querySelectorAll("#styles img")) {
       const began = performance.now();
       if (turn !== this.#turn) return;
-      image.src = `thumbnails/${image.parentNode.value}?${turn}`;
+      image.src = `thumbnail?${new URLSearchParams({ style: image.parentNode.value, turn })}`;
       await image.decode().catch(() => {});
       await new Promise((done) => setTimeout(done, Math.min(performance.now() - began, LONGEST_REST_MS)));
     }
@@ -45,7 +45,7 @@ export class PicturePanel {
   #style(name) {
     const [title, onclick] = [this.#fixed.styles[name].description, () => command("style", { name })];
     const thumbnail = element("img", { alt: "", src: BLANK });
-    return element("button", { value: name, title, onclick }, thumbnail, element("span", {}, name));
+    return element("button", { value: name, title, onclick }, thumbnail, element("span", {}, stem(name)));
   }
 
   #plain(slider) {

@@ -1,6 +1,6 @@
 // The mixer: a card for each sound, with its spectrogram and the playhead's latest jumps.
 
-import { control, element } from "./controls.js";
+import { control, element, stem } from "./controls.js";
 import { change, command, save } from "./requests.js";
 
 const JUMPS_SHOWN = 4;
@@ -54,7 +54,7 @@ class Card {
     }
     this.node.append(...this.#controls.map(([, made]) => made));
     if (!live) {
-      const onclick = () => save(`sounds/${number}/loop`, `${name.replace(/\.\w+$/, "")}-loop.wav`);
+      const onclick = () => save(`sounds/${number}/loop`, `${stem(name)}-loop.wav`);
       this.node.append(element("button", { onclick }, "Save a seamless loop"));
     }
     document.getElementById("sounds").append(this.node);

@@ -1,7 +1,7 @@
 // The studio's page: it shows the server's state, and sends it commands.
 
 import { startCamera, startMicrophone } from "./capture.js";
-import { element } from "./controls.js";
+import { element, stem } from "./controls.js";
 import { PicturePanel } from "./picture-panel.js";
 import { Player } from "./player.js";
 import { LOST, command, download, save, upload } from "./requests.js";
@@ -147,7 +147,7 @@ $("mute").oninput = ({ target }) => (player.muted = !target.checked);
 // Keeping
 
 $("snapshot").onclick = () => save("keep/snapshot", "cbmp-snapshot.png");
-$("style-file").onclick = () => save("keep/style", `my-${state.style.name}.toml`);
+$("style-file").onclick = () => save("keep/style", `my-${stem(state.style.name)}.toml`);
 $("record").onclick = async () => {
   if (!state.recording) return command("record");
   const name = await command("stop");

@@ -14,11 +14,12 @@ class StudioProcess:
     def __init__(self, home):
         self.home, self.port = home, free_port()
         (home / "tmp").mkdir()
+        (home / "grey.toml").write_text("palette.saturation = 0")
 
     def start(self):
         places = {"HOME": self.home, "XDG_CONFIG_HOME": self.home / "config", "TMPDIR": self.home / "tmp"}
         env = os.environ | {name: str(path) for name, path in places.items()}
-        command = [*CBMP, "studio", "--port", str(self.port)]
+        command = [*CBMP, "studio", "--port", str(self.port), "--style", self.home / "grey.toml"]
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env)
         self.link = next(line.split()[-1] for line in self.process.stderr if line.startswith("Studio at"))
         self.base = self.link.removesuffix("studio.html")

@@ -40,6 +40,7 @@ def test_only_the_user_can_read_the_secret(studio):
 
 def test_a_page_can_name_no_file_of_the_server(studio):
     assert ask(studio, "..%2Fserver.py") == 404
+    assert ask(studio, f"thumbnail?style={studio.home}/./grey.toml") == 400
     for body in ('{"type": "camera", "address": "a.mp4"}', '{"type": "set", "changes": {"fine.brush_image": "a.png"}}'):
         assert ask(studio, "command", method="POST", body=body) == 400
 

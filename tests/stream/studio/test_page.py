@@ -117,11 +117,16 @@ def test_the_mix_is_saved_as_one_loop(page, tmp_path):
     np.testing.assert_allclose(abs(np.fft.rfft(second))[[300, 700]] / 24000, 0.3, rtol=0.2)
 
 
-def test_each_style_gets_a_thumbnail_of_its_own(studio, page):
-    expect(page.locator("#styles img[src^=thumbnails]")).to_have_count(len(Style.names()))
-    oil, sketch = (page.request.get(f"{studio.base}thumbnails/{name}") for name in ("oil", "sketch"))
-    oil, sketch = (cv2.imdecode(np.frombuffer(got.body(), np.uint8), cv2.IMREAD_COLOR) for got in (oil, sketch))
-    assert np.ptp(sketch, axis=2).mean() < 0.7 * np.ptp(oil, axis=2).mean()
+def test_each_style_gets_a_thumbnail_and_a_file_is_one_of_them(studio, page):
+    def colour_of(name):
+        address = page.get_by_role("button", name=name).locator("img").get_attribute("src")
+        jpeg = np.frombuffer(page.request.get(studio.base + address).body(), np.uint8)
+        return np.ptp(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), axis=2).mean()
+
+    expect(page.locator("#styles img[src^=thumbnail]")).to_have_count(len(Style.names()) + 1)
+    assert colour_of("grey") < 0.3 * colour_of("oil")
+    press(page, "grey")
+    expect(page.locator("#command")).to_contain_text(f"--style {studio.home}/grey.toml -o")
 
 
 def test_the_microphone_joins_the_mixer_and_leaves_with_its_tab(studio, page):
