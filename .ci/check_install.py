@@ -13,6 +13,7 @@ from pathlib import Path
 
 import aiohttp
 import av
+import cv2
 import numpy as np
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -53,7 +54,9 @@ async def visit(link: str) -> None:
 
 def check(home: Path) -> None:
     assert metadata.version("cbmp") in cbmp("--version")
-    assert "Compiling" in cbmp("demo --duration 1 -o demo.mkv")
+    cv2.imwrite("photo.png", np.random.default_rng(0).integers(0, 256, (90, 160, 3), np.uint8))
+    assert "Compiling" in cbmp("paint photo.png -o painted.png")
+    assert "Compiling" not in cbmp("demo --duration 1 -o demo.mkv")  # although a photograph needs no motion
     assert decoded("demo.mkv", video=0).std() > 10
     cbmp("texture demo.mkv --duration 2 -o texture.flac")
     assert decoded("texture.flac", audio=0).any()

@@ -72,13 +72,13 @@ class Outputs:
     def run(self, *streams: Stream, default: Name, controls: Mapping[str, Control[Any]] | None = None) -> None:
         """`controls` are what may be steered while it runs, by name."""
         from stream import Encoding, run
-        from stream.cli.report import reporting
+        from stream.cli.progress_line import progress_line
 
         names: Sequence[Name] = [*self.output] or [default]
         if self.quiet and "preview" not in names:  # its link is a message
             hush()
         encoding = Encoding(self.codec, self.format, _bits(self.bitrate), pairs(self.codec_option))
-        with self._steering(controls or {}), reporting(self.quiet) as report:
+        with self._steering(controls or {}), progress_line(self.quiet) as report:
             run(
                 *streams,
                 to=names,

@@ -1,17 +1,17 @@
 from contextlib import ExitStack
 
 from stream.cli import options
-from stream.cli.gallery import Gallery
+from stream.cli.evolve_outputs import EvolveOutputs
 from stream.cli.messages import hush
 from stream.cli.options import Changes, Seed
-from stream.cli.photograph import SalienceInputs
+from stream.cli.salience_inputs import SalienceInputs
 
 
 def evolve(
     photo: str,
     /,
     *,
-    gallery: Gallery,
+    outputs: EvolveOutputs,
     generations: int | None = None,
     changes: Changes = (),
     seed: Seed = 0,
@@ -45,9 +45,9 @@ def evolve(
     settings = GeneticSettings().changed(options.pairs(changes))
     settings = settings if generations is None else settings.changed({"generations": generations})
     inputs = inputs or SalienceInputs()
-    hang = gallery.open(inputs.names(photo))
+    write_all = outputs.open(inputs.names(photo))
     rgb, mask, model = inputs.read(photo)
-    gallery.size_for((rgb.shape[1], rgb.shape[0]))
+    outputs.size_for((rgb.shape[1], rgb.shape[0]))
 
     with ExitStack() as stack:
         farm = None if cluster is None else ClusterFarm(stack.enter_context(Cluster(cluster)))
@@ -58,13 +58,13 @@ def evolve(
             with fitness_bar(evolution, quiet) as show:
                 while not evolution.finished:
                     evolution.step()
-                    if gallery.time_lapse:
+                    if outputs.time_lapse:
                         film.add(evolution.best)
                     show()
         except KeyboardInterrupt:
             pass
         except Exception:
             if evolution.history:  # a cluster that fails half way loses nothing
-                hang(evolution, film)
+                write_all(evolution, film)
             raise
-    hang(evolution, film)
+    write_all(evolution, film)

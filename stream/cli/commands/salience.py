@@ -2,7 +2,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from stream.cli.photograph import SalienceInputs
+from stream.cli.salience_inputs import SalienceInputs
 
 
 def salience(

@@ -16,7 +16,7 @@ _RATE_TICKS = 20
 
 
 @contextmanager
-def reporting(quiet: bool) -> Iterator[Callable[[Progress], None] | None]:
+def progress_line(quiet: bool) -> Iterator[Callable[[Progress], None] | None]:
     """On a terminal one line is redrawn. A log gets a line each minute, and one at the end."""
     if quiet:
         yield None

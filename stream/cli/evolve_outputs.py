@@ -23,7 +23,7 @@ _FILMS = (".mp4", ".mkv", ".mov", ".webm")
 
 @Parameter(name="*", group="Output")
 @dataclass(kw_only=True)
-class Gallery:
+class EvolveOutputs:
     output: Annotated[list[str], Parameter(alias="-o", allow_leading_hyphen=True)]
     """A picture file, an .svg file, or - (PNG on standard output). May be repeated."""
     size: str | None = None
@@ -67,7 +67,7 @@ class Gallery:
             if self.time_lapse.suffix.lower() not in _FILMS:
                 raise UsageError(f"{self.time_lapse}: is not a video's name; end it in {', '.join(_FILMS)}")
 
-        def hang(evolution: Evolution, film: TimeLapse) -> None:
+        def write_all(evolution: Evolution, film: TimeLapse) -> None:
             best, size = evolution.best, self.size_for(evolution.best.size)
             for file in files:
                 if isinstance(file, PictureFile):
@@ -79,7 +79,7 @@ class Gallery:
             if self.time_lapse:
                 _write_film(film, size, self.time_lapse, self.overwrite)
 
-        return hang
+        return write_all
 
 
 def _write_film(film: TimeLapse, size: tuple[int, int], path: Path, overwrite: bool) -> None:
