@@ -30,7 +30,7 @@ import operators
 import stream
 from benchmarks.measure import table
 from operators import Frame
-from stream.cli.cores import leave_cores_to_the_painter
+from stream.cli.start_up import load_painter
 from tests.support import scenes
 from tests.support.rtmp_server import RtmpServer
 from tests.support.sound_server import SoundServer
@@ -145,7 +145,7 @@ class Sluggard(stream.Sink):
 def show(camera, microphone, outputs, environment, slow, started, stop, results):
     """The process under test."""
     os.environ.update(environment)
-    leave_cores_to_the_painter()  # as the command does
+    load_painter()  # as the command does
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # ALSA's chatter
     sys.stderr = sys.stdout
     stream.run(stream.demo_video(SIZE).pipe(operators.paint()), to=Sluggard(slow), duration_s=0.5)  # compiles

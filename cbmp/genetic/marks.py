@@ -7,7 +7,7 @@ import numpy as np
 from cbmp.arrays import Array, Floats, Real, Record
 from cbmp.genetic.strokes import STEPS, on_spline
 from cbmp.kernels.jit import helper, kernel
-from cbmp.painting.brushes import BRUSHES
+from cbmp.painting.brushes import OWN_BRUSHES
 from cbmp.painting.mark import MARK
 from cbmp.picture import rgb_to_yuv
 
@@ -82,12 +82,14 @@ def _chain(strokes: Array, pieces: Array, scale: Real, left: Real, top: Real, to
             mark.behind = half * scale + (half_width if piece == 0 else 0)
             mark.ahead = half * scale + (half_width if piece == count - 1 else 0)
             length += mark.behind + mark.ahead
-            mark.opacity, mark.spill, mark.brush = 1, _NO_SPILL, stroke.grain % BRUSHES
+            mark.opacity, mark.spill, mark.brush = 1, _NO_SPILL, stroke.grain % OWN_BRUSHES
             for plane in range(3):
                 row, rgb = to_yuv[plane], stroke.colour
                 mark.colour[plane] = row[0] * rgb[0] + row[1] * rgb[1] + row[2] * rgb[2] + row[3]
         if count > 1:
             _join(marks[done : done + count], length)
+        for piece in range(count * (stroke.grain // OWN_BRUSHES % 2)):
+            marks[done + piece].half_width = -half_width
         done += count
 
 

@@ -44,7 +44,7 @@ class Painting:
         marks, pieces = to_marks(self.strokes, view, tolerance_px=0.2)
         self._finish(marks, np.repeat(self.strokes, pieces))
         ground = self._ground(view)
-        atlas = atlas_for(2 * float(marks["half_width"].max()))
+        atlas = atlas_for(2 * float(abs(marks["half_width"]).max()))
         rgb = scaled(rasterize(marks, atlas, ground, ground.y, executor).to_rgb(), size)
         if sharpen:
             soft = cv2.GaussianBlur(rgb, (0, 0), max(0.8, max(size) / 2000))

@@ -12,7 +12,9 @@ from cbmp.painting.layer import Brush
 from cbmp.picture import Picture
 
 BRUSHES = 24
-"""The marks in a set."""
+"""The most marks in a set."""
+OWN_BRUSHES = 12
+"""The marks in a set that comes with cbmp. Strokes also mirror them, which takes no room in the processor's cache."""
 TEXELS_PER_PIXEL = 1.7
 """The rasterizer takes the nearest texel, so marks are stored finer than they are drawn, and blurred."""
 _LEVEL_ROWS = (8, 11, 16, 22, 32, 45, 64, 90, 128, 180, 256, 360)
@@ -30,6 +32,10 @@ class Atlas:
     """Four signed bytes to an int32: coverage, the slope of the paint along and across, and tint."""
     levels: Array
     """(level, [start, rows, columns]), smallest first. A level's marks follow one another."""
+
+
+def count_of(brush: BrushSet) -> int:
+    return OWN_BRUSHES if isinstance(brush, str) else min(len(brush), BRUSHES)
 
 
 def atlas_for(widest_px: float, sets: tuple[BrushSet, ...] = ("bristle",)) -> Atlas:
@@ -52,12 +58,8 @@ def _level(brush: BrushSet, rows: int) -> Array:
 
 @lru_cache(maxsize=8)
 def _marks(brush: BrushSet) -> Floats:
-    if isinstance(brush, str):
-        rng = np.random.default_rng(0)
-        marks = [SHAPES[brush](rng) for _ in range(BRUSHES)]
-    else:
-        shown = [from_picture(picture) for picture in brush[:BRUSHES]]
-        marks = ((shown + [mark[::-1] for mark in shown]) * BRUSHES)[:BRUSHES]
+    rng, each = np.random.default_rng(0), range(count_of(brush))
+    marks = [SHAPES[brush](rng) if isinstance(brush, str) else from_picture(brush[k]) for k in each]
     return np.stack(marks).astype(np.float32)
 
 

@@ -52,7 +52,8 @@ def _measure(marks: Array, levels: Array, columns: int, rows: int, footprints: A
         footprint.across_0 = -(x * footprint.across_x + y * footprint.across_y)
         footprint.curve, footprint.thinning = sag * per_width, f32(2.5) / mark.spill
 
-        x, y, across = x - f32(0.5) * sag * mark.dy, y + f32(0.5) * sag * mark.dx, mark.half_width + f32(0.5) * abs(sag)
+        x, y = x - f32(0.5) * sag * mark.dy, y + f32(0.5) * sag * mark.dx
+        across = abs(mark.half_width) + f32(0.5) * abs(sag)
         wide = half_length * abs(mark.dx - slope * mark.dy) + across * abs(mark.dy)
         tall = half_length * abs(mark.dy + slope * mark.dx) + across * abs(mark.dx)
         footprint.left, footprint.right = _blocks(x, wide, columns)
@@ -71,7 +72,7 @@ def _blocks(middle: float, reach: float, count: int) -> tuple[int, int]:
 @helper
 def _choose_texels(mark: Record, levels: Array, footprint: Record) -> None:
     level = 0
-    while level + 1 < len(levels) and levels[level, 1] < f32(2 * TEXELS_PER_PIXEL) * mark.half_width:
+    while level + 1 < len(levels) and levels[level, 1] < f32(2 * TEXELS_PER_PIXEL) * abs(mark.half_width):
         level += 1
     rows, columns = levels[level, 1], levels[level, 2]
     footprint.start, footprint.stride = levels[level, 0] + mark.brush * rows * columns, columns

@@ -24,10 +24,23 @@ def blurred(picture: Picture, sigma: float) -> Picture:
     pixels = 0.8 * sigma * SHORT_SIDES[level]  # shrinking and enlarging do the rest
     window = (2 * round((3 if level else 1.7) * pixels) + 1,) * 2  # the tails are dear at the finest level
     soft = [
-        cv2.resize(cv2.GaussianBlur(plane, window, pixels), like.shape[::-1])
+        _enlarged(cv2.GaussianBlur(plane, window, pixels), like.shape)
         for plane, like in zip(planes, picture.planes, strict=False)
     ]
     return Picture(*soft, *picture.planes[len(soft) :])
+
+
+def _enlarged(soft: Bytes, shape: tuple[int, ...]) -> Bytes:
+    """Doubling is several times faster than resizing, and the little that it blurs does not show in a soft plane."""
+    rows, columns = shape
+    doublings = max(rows // len(soft), 1).bit_length() - 1
+    sizes = [(-(-columns >> halvings), -(-rows >> halvings)) for halvings in range(doublings, -1, -1)]
+    plane = resized(soft, sizes[0])
+    if doublings > 1:
+        plane = cv2.blur(plane, (2, 2))  # it moves half a pixel down and right, and doubling moves it back
+    for size in sizes[1:]:
+        plane = cv2.pyrUp(plane, dstsize=size)
+    return plane
 
 
 def underpainting(soft: Picture, style: Style) -> Picture:
@@ -48,7 +61,7 @@ def guide(soft: Bytes, sharp: Bytes, edges: Bytes) -> Bytes:
     box = np.s_[int(top * down) : int((top + rows) * down), int(left * across) : int((left + columns) * across)]
     if soft is sharp or not soft[box].size:
         return soft
-    share = resized(near[top : top + rows, left : left + columns], soft[box].shape[::-1])
+    share = _enlarged(near[top : top + rows, left : left + columns], soft[box].shape)
     tones = soft.copy()
     blend(tones, sharp, share, box[1].start, box[0].start)
     return tones

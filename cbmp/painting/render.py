@@ -7,10 +7,10 @@ import numpy as np
 
 from cbmp.arrays import Array, Bytes, Real
 from cbmp.kernels.jit import kernel
-from cbmp.kernels.lanes import WIDTH, clamp, each, root, smaller
+from cbmp.kernels.lanes import WIDTH, clamp, each, root, smaller, where
 from cbmp.kernels.records import batch
 from cbmp.painting import finish
-from cbmp.painting.brushes import BRUSHES, BrushSet, atlas_for
+from cbmp.painting.brushes import BRUSHES, BrushSet, atlas_for, count_of
 from cbmp.painting.canvas import Canvas, Coat
 from cbmp.painting.ground import blurred, guide, underpainting
 from cbmp.painting.mark import MARK
@@ -49,6 +49,7 @@ class Drawing(NamedTuple):
 class _Look(NamedTuple):
     """What all the marks of a coat share."""
 
+    brushes: float
     half_width: float
     size_noise: float
     opacity: float
@@ -71,7 +72,7 @@ def drawing(canvas: Canvas) -> Drawing:
     paper = yuv(style.ground.colour, canvas.picture)
     marks, done = np.empty(sum(len(coat.strokes) for coat in canvas.coats), MARK), 0
     for coat in reversed(canvas.coats):
-        first_brush = BRUSHES * brushes.index(coat.brush)
+        first_brush = sum(map(count_of, brushes[: brushes.index(coat.brush)]))
         start, done = done, done + len(coat.strokes)
         _to_marks(coat.strokes.all, marks[start:done], float(scale), first_brush, paper, _look(style, coat))
     widest = max((coat.layer.width for coat in canvas.coats), default=0)
@@ -81,6 +82,7 @@ def drawing(canvas: Canvas) -> Drawing:
 def _look(style: Style, coat: Coat) -> _Look:
     layer, light = coat.layer, np.radians(style.light_deg)
     return _Look(
+        brushes=float(count_of(coat.brush)),
         half_width=layer.width / 2,
         size_noise=0.0 if coat.brush == "ellipse" else 0.09,
         opacity=layer.opacity,
@@ -105,8 +107,10 @@ def _to_marks(strokes: Array, marks: Array, scale: Real, first_brush: int, paper
         dx, dy, (y, u, v), (noise_y, noise_u, noise_v) = stroke.dx, stroke.dy, stroke.colour, stroke.colour_noise
         mark.x, mark.y, mark.dx, mark.dy = stroke.x * scale, stroke.y * scale, dx, dy
         mark.bend, mark.behind, mark.ahead = stroke.bend / scale, stroke.behind * scale, stroke.ahead * scale
-        mark.half_width = look.half_width * scale * stroke.girth * (1 + look.size_noise * stroke.size_noise)
-        mark.brush, mark.opacity = first_brush + stroke.brush, look.opacity * stroke.presence
+        side = where(stroke.angle_noise < 0, -1, 1)
+        mark.half_width = side * look.half_width * scale * stroke.girth * (1 + look.size_noise * stroke.size_noise)
+        mark.brush = first_brush + (stroke.brush + 0.5) * (look.brushes / BRUSHES)
+        mark.opacity = look.opacity * stroke.presence
         mark.spill, mark.pickup, mark.lens = each(look.spill), each(look.pickup), each(look.lens)
         mark.trim_head = mark.trim_tail = each(0)
         # Dark paint shows little of its mixing, though it may gleam more than pale paint. Black shows nothing.
@@ -114,7 +118,7 @@ def _to_marks(strokes: Array, marks: Array, scale: Real, first_brush: int, paper
         gleaming = root(clamp((y - look.darkest - 0.5) / 14, 0, 1)) * (1.45 - 0.72 / WHITE * y)
         shown = look.gleam * gleaming + (1 - look.gleam) * tinted * (1.15 - 0.35 / WHITE * y)
         mark.light_along = shown * (look.light_x * dx + look.light_y * dy)
-        mark.light_across = shown * (look.light_y * dx - look.light_x * dy)
+        mark.light_across = side * shown * (look.light_y * dx - look.light_x * dy)
         u, v = u + tinted * look.hue_noise * noise_u, v + tinted * look.hue_noise * noise_v
         mark.colour = smaller(y + shown * look.tone_noise * noise_y, WHITE - 4), u, v
         mark.streak = (

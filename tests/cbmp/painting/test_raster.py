@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cbmp import Picture
-from cbmp.painting.brushes import BRUSHES, TEXELS_PER_PIXEL, atlas_for
+from cbmp.painting.brushes import OWN_BRUSHES, TEXELS_PER_PIXEL, atlas_for
 from cbmp.painting.mark import MARK
 from cbmp.painting.raster import HIDDEN, rasterize
 from tests.support import scenes
@@ -18,11 +18,12 @@ def scene(seed, size=(150, 90), count=60):
     rng, marks = np.random.default_rng(seed), np.zeros(count, MARK)
     angle = rng.uniform(0, 2 * np.pi, count)
     marks["x"], marks["y"] = (rng.uniform(-20, side + 20, count) for side in size)
-    marks["dx"], marks["dy"], marks["brush"] = np.cos(angle), np.sin(angle), rng.integers(BRUSHES, size=count)
+    marks["dx"], marks["dy"], marks["brush"] = np.cos(angle), np.sin(angle), rng.integers(OWN_BRUSHES, size=count)
     ranges = {"bend": (-0.01, 0.01), "behind": (3, 30), "ahead": (3, 30), "half_width": (1, 12), "opacity": (0.3, 1)}
     ranges |= {"pickup": (0, 1), "spill": (30, 255), "light_along": (-0.3, 0.3), "light_across": (-0.3, 0.3)}
     for name, (low, high) in (ranges | {"colour": (40, 210), "streak": (0, 0.1)}).items():
         marks[name] = rng.uniform(low, high, marks[name].shape)
+    marks["half_width"][::5] *= -1
     marks["trim_head"][::3], marks["trim_tail"][::2] = 0.3, 0.2
     return marks, Picture.from_rgb(scenes.landscape(seed, size))
 
@@ -35,7 +36,7 @@ def plain_rasterize(marks, ground):
         x, y = columns - mark.x, rows - mark.y
         along = x * mark.dx + y * mark.dy
         across = y * mark.dx - x * mark.dy - mark.bend * along**2
-        fine_enough = [level for level in ATLAS.levels if level[1] >= 2 * TEXELS_PER_PIXEL * mark.half_width]
+        fine_enough = [level for level in ATLAS.levels if level[1] >= 2 * TEXELS_PER_PIXEL * abs(mark.half_width)]
         start, height, width = [*fine_enough, ATLAS.levels[-1]][0]
         row = np.clip(height / 2 + across / (2 * mark.half_width) * (height - 2), 0, height - 1).astype(int)
         share = (along + mark.behind) / (mark.ahead + mark.behind)
