@@ -7,11 +7,11 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic as _intrinsic
-from numba.extending import models, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
-I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
-FLOATS, INTS, BYTES = (ir.VectorType(element, WIDTH) for element in (ir.FloatType(), I32, I8))
+I8, I16, I32, I64 = map(ir.IntType, (8, 16, 32, 64))
+FLOATS, INTS, HALVES, BYTES = (ir.VectorType(element, WIDTH) for element in (ir.FloatType(), I32, I16, I8))
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _intrinsic
 
@@ -26,7 +26,7 @@ register_model(VectorType)(
     lambda manager, kind: models.PrimitiveModel(manager, kind, ir.VectorType(kind.element, WIDTH))
 )
 LANES, WORDS = VectorType("lanes", ir.FloatType()), VectorType("words", I32)
-TRUTHS = VectorType("truths", ir.IntType(1))
+SHORTS, TRUTHS = VectorType("shorts", I16), VectorType("truths", ir.IntType(1))
 
 
 def instruction(result: Any, emit: Callable[..., Any], *kinds: Any) -> tuple[Any, Callable[..., Any]]:
@@ -38,11 +38,33 @@ def instruction(result: Any, emit: Callable[..., Any], *kinds: Any) -> tuple[Any
         def lower(kind: Any, value: Any) -> Any:
             if isinstance(kind, types.Array):
                 return context.make_array(kind)(context, builder, value).data
-            return splat(builder, value) if kind == types.float32 else value
+            return splat(builder, value) if kind in (types.float32, types.int16) else value
 
         return emit(builder, *map(lower, signature.args, operands))
 
     return result(*kinds), body
+
+
+def define_operator(symbol: Any, arity: int, operand: VectorType, result: VectorType, emit: Callable[..., Any]) -> None:
+    """A plain number on either side stands for sixteen of itself."""
+    number = types.int16 if operand == SHORTS else types.float32
+
+    def one(a: Any) -> Any:
+        return result if a == operand else None
+
+    def two(a: Any, b: Any) -> Any:
+        return result if operand in (a, b) else None
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def vector(kind: Any, value: Any) -> Any:
+            return value if kind == operand else splat(builder, context.cast(builder, value, kind, number))
+
+        return emit(builder, *map(vector, signature.args, values))
+
+    type_callable(symbol)(lambda _: one if arity == 1 else two)
+    mixed = [(operand, operand), (operand, types.Number), (types.Number, operand)]
+    for kinds in [(operand,)] if arity == 1 else mixed:
+        lower_builtin(symbol, *kinds)(lower)
 
 
 def real(*kinds: Any) -> list[Any]:
@@ -57,6 +79,11 @@ def splat(builder: Any, value: Any, count: int = WIDTH) -> Any:
 
 def shuffled(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.VectorType(I32, len(picks))(picks))
+
+
+def chosen(builder: Any, order: str, x: Any, y: Any) -> Any:
+    """Of floats, `x` where it stands in this order to `y`, and else `y`."""
+    return builder.select(builder.fcmp_ordered(order, x, y), x, y)
 
 
 def call(builder: Any, name: str, result: Any, *operands: Any) -> Any:

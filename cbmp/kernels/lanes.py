@@ -7,12 +7,10 @@ Comparing them gives sixteen truths, which have `&`, `|` and `~`. Nothing here c
 """
 
 import operator
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import lower_builtin, type_callable
 
 from cbmp.kernels.emitting import (
     FLOATS,
@@ -21,14 +19,14 @@ from cbmp.kernels.emitting import (
     LANES,
     TRUTHS,
     WIDTH,
-    VectorType,
     call,
+    chosen,
+    define_operator,
     instruction,
     intrinsic,
     read,
     real,
     shuffled,
-    splat,
     write,
 )  # fmt: skip
 
@@ -37,50 +35,28 @@ __all__ = ["WIDTH"]
 Lanes = Any
 Truths = Any
 
-
-def _operator(symbol: Any, arity: int, operand: VectorType, result: VectorType, emit: Callable[..., Any]) -> None:
-    def one(a: Any) -> Any:
-        return result if a == operand else None
-
-    def two(a: Any, b: Any) -> Any:
-        return result if operand in (a, b) else None
-
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def vector(kind: Any, value: Any) -> Any:
-            return value if kind == operand else splat(builder, context.cast(builder, value, kind, types.float32))
-
-        return emit(builder, *map(vector, signature.args, values))
-
-    type_callable(symbol)(lambda _: one if arity == 1 else two)
-    mixed = [(operand, operand), (operand, types.Number), (types.Number, operand)]
-    for kinds in [(operand,)] if arity == 1 else mixed:
-        lower_builtin(symbol, *kinds)(lower)
-
-
 for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
     for _symbol in getattr(operator, _name), getattr(operator, f"i{_name}"):
-        _operator(_symbol, 2, LANES, LANES, lambda b, x, y, code=_code: getattr(b, code)(x, y, flags=["contract"]))
+        define_operator(
+            _symbol, 2, LANES, LANES, lambda b, x, y, code=_code: getattr(b, code)(x, y, flags=["contract"])
+        )
 for _symbol, _code in {operator.lt: "<", operator.gt: ">"}.items():
-    _operator(_symbol, 2, LANES, TRUTHS, lambda builder, x, y, code=_code: builder.fcmp_ordered(code, x, y))
-_operator(operator.neg, 1, LANES, LANES, lambda builder, x: builder.fneg(x))
-_operator(abs, 1, LANES, LANES, lambda builder, x: call(builder, "llvm.fabs.v16f32", FLOATS, x))
-_operator(operator.and_, 2, TRUTHS, TRUTHS, lambda builder, x, y: builder.and_(x, y))
-_operator(operator.or_, 2, TRUTHS, TRUTHS, lambda builder, x, y: builder.or_(x, y))
-_operator(operator.invert, 1, TRUTHS, TRUTHS, lambda builder, x: builder.xor(x, x.type([1] * WIDTH)))
-
-
-def _chosen(builder: Any, order: str, x: Any, y: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(order, x, y), x, y)
+    define_operator(_symbol, 2, LANES, TRUTHS, lambda builder, x, y, code=_code: builder.fcmp_ordered(code, x, y))
+define_operator(operator.neg, 1, LANES, LANES, lambda builder, x: builder.fneg(x))
+define_operator(abs, 1, LANES, LANES, lambda builder, x: call(builder, "llvm.fabs.v16f32", FLOATS, x))
+define_operator(operator.and_, 2, TRUTHS, TRUTHS, lambda builder, x, y: builder.and_(x, y))
+define_operator(operator.or_, 2, TRUTHS, TRUTHS, lambda builder, x, y: builder.or_(x, y))
+define_operator(operator.invert, 1, TRUTHS, TRUTHS, lambda builder, x: builder.xor(x, x.type([1] * WIDTH)))
 
 
 @intrinsic
 def smaller(_: Any, a: Any, b: Any) -> Any:
-    return instruction(LANES, lambda builder, x, y: _chosen(builder, "<", x, y), *real(a, b))
+    return instruction(LANES, lambda builder, x, y: chosen(builder, "<", x, y), *real(a, b))
 
 
 @intrinsic
 def larger(_: Any, a: Any, b: Any) -> Any:
-    return instruction(LANES, lambda builder, x, y: _chosen(builder, ">", x, y), *real(a, b))
+    return instruction(LANES, lambda builder, x, y: chosen(builder, ">", x, y), *real(a, b))
 
 
 @intrinsic
@@ -88,7 +64,7 @@ def clamp(_: Any, a: Any, low: Any, high: Any) -> Any:
     """NaN gives `low`, so a clamped index is always safe."""
 
     def emit(builder: Any, x: Any, low: Any, high: Any) -> Any:
-        return _chosen(builder, "<", _chosen(builder, ">", x, low), high)
+        return chosen(builder, "<", chosen(builder, ">", x, low), high)
 
     return instruction(LANES, emit, *real(a, low, high))
 

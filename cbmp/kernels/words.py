@@ -80,20 +80,15 @@ def as_floats(_: Any, words: Any) -> Any:
     return instruction(LANES, lambda builder, x: builder.bitcast(x, FLOATS), words)
 
 
-def _unpacking(shift: str) -> Any:
-    def unpack(_: Any, words: Any) -> Any:
-        def emit(builder: Any, x: Any) -> Any:
-            raised = [builder.shl(x, INTS([bits] * WIDTH)) for bits in (24, 16, 8, 0)]
-            parts = [builder.sitofp(getattr(builder, shift)(part, INTS([24] * WIDTH)), FLOATS) for part in raised]
-            return cgutils.pack_array(builder, parts)
+@intrinsic
+def unsigned_bytes(_: Any, words: Any) -> Any:
+    """The four bytes of each word, lowest first, as four lanes values."""
 
-        return instruction(types.UniTuple(LANES, 4), emit, words)
+    def emit(builder: Any, x: Any) -> Any:
+        parts = [builder.and_(builder.lshr(x, INTS(bits)), INTS(255)) for bits in (0, 8, 16, 24)]
+        return cgutils.pack_array(builder, [builder.sitofp(part, FLOATS) for part in parts])
 
-    return intrinsic(unpack)
-
-
-signed_bytes, unsigned_bytes = _unpacking("ashr"), _unpacking("lshr")
-"""The four bytes of each word, lowest first, as four lanes values."""
+    return instruction(types.UniTuple(LANES, 4), emit, words)
 
 
 @intrinsic

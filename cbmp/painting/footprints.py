@@ -4,26 +4,47 @@ import numpy as np
 
 from cbmp.arrays import Array, Record
 from cbmp.kernels.jit import helper, kernel
-from cbmp.kernels.lanes import Lanes
+from cbmp.kernels.lanes import WIDTH, Lanes
+from cbmp.kernels.sampling import clip
+from cbmp.kernels.shorts import dealt_index, load_shorts, only, short, shorten, store_shorts, times
+from cbmp.kernels.words import Words
 from cbmp.painting.brushes import TEXELS_PER_PIXEL, Atlas
-from cbmp.painting.tile import BLOCK, BLOCKS, TILE
+from cbmp.painting.tile import BLOCK, BLOCKS, TILE, offsets
 
 FOOTPRINT = np.dtype(
     [(name, np.float32) for name in ("along_0", "along_x", "along_y", "across_0", "across_x", "across_y", "curve")]
-    + [(name, np.float32) for name in ("middle_row", "half_rows", "middle_column", "half_columns", "thinning")]
     + [("start", np.int32), ("stride", np.int32)]  # of its brush in the atlas
     + [(name, np.int16) for name in ("left", "right", "top", "bottom")]  # the blocks that it may reach
+    + [(name, np.int16) for name in ("bow", "middle_row", "half_rows", "middle_column", "half_columns")]
+    + [("padding", np.int16, 5)]  # the whole is then two cache lines
+    + [("along", np.int16, WIDTH), ("across", np.int16, WIDTH)]  # of a square's pixels, from its centre
 )
+LENGTH, BREADTH = 2048, 1024
+"""In fixed point, the way from a mark's middle to its end, and to its side."""
+_MOST_CURVE = np.float32(7.9)
 
 f32 = np.float32
 
 
 @helper
 def within(footprint: Record, x: Lanes, y: Lanes) -> tuple[Lanes, Lanes]:
-    """How far along and across a mark these pixels are. Both run from -1 to 1 over it."""
-    along = x * footprint.along_x + (y * footprint.along_y + footprint.along_0)
-    straight = x * footprint.across_x + (y * footprint.across_y + footprint.across_0)
-    return along, straight - along * footprint.curve * along
+    """How far along and across a mark these pixels would be if it were straight. Both run from -1 to 1 over it."""
+    return (
+        x * footprint.along_x + (y * footprint.along_y + footprint.along_0),
+        x * footprint.across_x + (y * footprint.across_y + footprint.across_0),
+    )
+
+
+@helper
+def texels_of(footprint: Record, along_centre: int, across_centre: int) -> Words:
+    """The places in the atlas of a square's pixels. Beyond the mark that is the clear corner of its brush."""
+    along = load_shorts(footprint.along, 0) + along_centre
+    share = along << 4
+    across = load_shorts(footprint.across, 0) + across_centre - times(times(share, share), footprint.bow)
+    inside = (along < LENGTH) & (along > -LENGTH) & (across < BREADTH) & (across > -BREADTH)
+    row = times(across << 5, footprint.half_rows) + footprint.middle_row >> 4
+    column = times(share, footprint.half_columns) + footprint.middle_column >> 4
+    return dealt_index(only(inside, row), only(inside, column), footprint.stride, footprint.start)
 
 
 def lay_out(marks: Array, atlas: Atlas, size: tuple[int, int]) -> tuple[Array, Array, Array]:
@@ -50,7 +71,10 @@ def _measure(marks: Array, levels: Array, columns: int, rows: int, footprints: A
         footprint.across_y = (mark.dx - slope * mark.dy) * per_width
         footprint.along_0 = -(x * footprint.along_x + y * footprint.along_y)
         footprint.across_0 = -(x * footprint.across_x + y * footprint.across_y)
-        footprint.curve, footprint.thinning = sag * per_width, f32(2.5) / mark.spill
+        footprint.curve = clip(sag * per_width, -_MOST_CURVE, _MOST_CURVE)
+        footprint.bow, (right, down) = short(footprint.curve * f32(4 * BREADTH)), offsets()
+        store_shorts(footprint.along, 0, shorten((right * footprint.along_x + down * footprint.along_y) * LENGTH))
+        store_shorts(footprint.across, 0, shorten((right * footprint.across_x + down * footprint.across_y) * BREADTH))
 
         x, y = x - f32(0.5) * sag * mark.dy, y + f32(0.5) * sag * mark.dx
         across = abs(mark.half_width) + f32(0.5) * abs(sag)
@@ -76,9 +100,10 @@ def _choose_texels(mark: Record, levels: Array, footprint: Record) -> None:
         level += 1
     rows, columns = levels[level, 1], levels[level, 2]
     footprint.start, footprint.stride = levels[level, 0] + mark.brush * rows * columns, columns
-    footprint.middle_row, footprint.half_rows = f32(0.5) * f32(rows), f32(0.5) * f32(rows - 2)
-    footprint.half_columns = f32(0.5) * f32(columns - 2) * (f32(1) - mark.trim_head - mark.trim_tail)
-    footprint.middle_column = f32(1) + mark.trim_head * f32(columns - 2) + footprint.half_columns
+    # Middles are in sixteenths of a texel, and half sides in thirty-seconds.
+    footprint.middle_row, footprint.half_rows = 8 * rows, 16 * (rows - 2)
+    head, tail = (short(f32(8) * f32(columns - 2) * mark.trim_head), short(f32(8) * f32(columns - 2) * mark.trim_tail))
+    footprint.middle_column, footprint.half_columns = 8 * columns + head - tail, 16 * (columns - 2) - 2 * (head + tail)
 
 
 @helper
