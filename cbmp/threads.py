@@ -1,13 +1,16 @@
 """Work shared with a borrowed executor."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import TypeVar
 
+import cv2
+
 T = TypeVar("T")
 
-THREADS = min(os.cpu_count() or 1, 4)
+CORES = cv2.getNumberOfCPUs()
+"""Unlike Python's count, this keeps to what a container or `taskset` allows."""
+THREADS = min(CORES, 4)
 """The most threads that one job is shared among."""
 
 

@@ -15,7 +15,7 @@ def hand_over(size: int = 1, on_drop: Callable[[T], None] | None = None) -> Call
     """Go on in another thread: `observe_on` with a bounded queue.
 
     When `size` frames are waiting the sender waits too, or with `on_drop` the oldest is dropped and passed to it.
-    A live frame's sender waits until there is room for the next, which is then newer than if it had queued.
+    A live frame's sender waits until it is taken, so that the next is newer than if it had queued.
     """
 
     def apply(source: Observable[T]) -> Observable[T]:
@@ -25,7 +25,7 @@ def hand_over(size: int = 1, on_drop: Callable[[T], None] | None = None) -> Call
             def put(item: T) -> None:
                 mailbox.put(item)
                 if not on_drop and isinstance(item, Frame) and item.origin.live:
-                    mailbox.wait_for_room(item)
+                    mailbox.wait_until_taken()
 
             receiving = produce("hand-over", lambda _: (item for item in mailbox)).subscribe(observer)
             sending = source.subscribe(put, mailbox.close, mailbox.close, scheduler=scheduler)

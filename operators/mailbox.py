@@ -52,6 +52,11 @@ class Mailbox(Generic[T]):
         with self._changed:
             self._changed.wait_for(lambda: self.closed or self._has_room(like))
 
+    def wait_until_taken(self) -> None:
+        """Until only sound is left."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.closed or len(self.items) == self._blocks)
+
     def make_room(self, sound_s: float) -> None:
         """Change the room for sound."""
         with self._changed:

@@ -6,11 +6,13 @@ from dataclasses import replace
 import reactivex
 
 from cbmp.painting.render import Drawing, drawing
-from cbmp.threads import THREADS
 from operators.each_frame import each_frame
 from operators.hand_over import hand_over
 from operators.items import Frame, Operator, Stream
 from operators.painting.strokes import canvas_of
+
+_AHEAD = 3
+"""Frames that may wait, so that the drawing goes on through a slow one, in which skin is looked for."""
 
 
 def render() -> Operator:
@@ -24,14 +26,9 @@ def render() -> Operator:
             return replace(frame, canvas=None)
 
         def draw(executor: Executor) -> Callable[[Frame], Frame]:
-            def step(frame: Frame) -> Frame:
-                # Two cores are full with this frame and the next. Sharing it then helps only its delay.
-                shared = THREADS > 2 or frame.origin.live
-                return replace(frame, picture=drawings.popleft().draw(executor if shared else None))
+            return lambda frame: replace(frame, picture=drawings.popleft().draw(executor))
 
-            return step
-
-        handing_over: Operator = hand_over()
+        handing_over: Operator = hand_over(_AHEAD)
         return source.pipe(each_frame(lambda _: note), handing_over, each_frame(draw))
 
     return lambda source: reactivex.defer(lambda _: subscribe(source))
