@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from cbmp.arrays import Array, Floats
+from cbmp.blas import one_blas_thread
 from cbmp.sound import events, rhythm
 from cbmp.sound.channels import sides
 from cbmp.sound.envelopes import around, band_powers, contexts, distances, floor_of, frame_depth, smoothed
@@ -35,6 +36,7 @@ def depth_for(samples: Floats, rate: int, settings: TextureSettings) -> int:
 class Example:
     """Costs are about natural logarithms of distance. A "step" is the sound from one place to the next."""
 
+    @one_blas_thread()
     def __init__(
         self, recording: Recording, powers: Floats, depth: int, settings: TextureSettings, live: bool = False
     ) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cbmp.arrays import Array, Floats
-from cbmp.sound.channels import sides
+from cbmp.sound.channels import folded, sides
 from cbmp.sound.envelopes import around, frame_depth
 from cbmp.sound.recording import Recording
 
@@ -26,6 +26,6 @@ def _spectra(recording: Recording, positions: Array, match: str) -> Floats:
     """(positions, bins): magnitudes over four frames."""
     samples, size = recording.samples, 4 << frame_depth(recording.rate)
     starts = (positions - size // 2).clip(0, len(samples) - size)
-    windows = np.stack([np.einsum("tc->t", sides(samples[start : start + size], match)) for start in starts])
+    windows = np.stack([folded(sides(samples[start : start + size], match)) for start in starts])
     spectra = np.fft.rfft(windows * np.hanning(size).astype(np.float32))
     return abs(spectra[:, 2 : _HIGHEST_HZ * size // recording.rate])

@@ -35,6 +35,7 @@ def callbacks(sample: Sample, turn: Turn) -> None:
                 began_s = time.perf_counter()
                 texture.read(_CALLBACK)
                 row[call] = time.perf_counter() - began_s
+        del texture  # or the peak would be that of two
     turn.notes["worst call {} ms"] = float(1000 * times_s.min(0).max())  # each call's least leaves noise out
 
 

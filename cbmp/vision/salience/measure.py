@@ -6,9 +6,9 @@ from functools import partial
 
 import cv2
 import numpy as np
-from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from cbmp.arrays import Array, Bytes, Floats
+from cbmp.blas import one_blas_thread
 from cbmp.threads import THREADS, together
 from cbmp.vision.salience.classifier import CLASSES, SalienceModel
 from cbmp.vision.salience.context import context
@@ -18,7 +18,6 @@ from cbmp.vision.salience.scale import at_area, checked_rgb, scaled, size_of
 from cbmp.vision.salience.visibility import visibility
 
 AREA = 768 * 512
-_LIBRARIES = ThreadpoolController()
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,7 @@ class Salience:
 
     def __call__(self, rgb: Array, mask: Array | None = None) -> SalienceMap:
         """`mask` is a grey uint8 image of any size. Mid-grey changes nothing, black damps fully and white raises."""
-        with _LIBRARIES.limit(limits=1, user_api="blas"):  # its threads would fight with ours, and round differently
+        with one_blas_thread():
             return self._measure(at_area(checked_rgb(rgb), self._area), mask)
 
     def _measure(self, rgb: Bytes, mask: Array | None) -> SalienceMap:
