@@ -9,6 +9,7 @@ import numpy as np
 from cbmp.arrays import Array, Floats
 from cbmp.painting.brush_shapes import ROWS, SHAPES, from_picture
 from cbmp.painting.layer import Brush
+from cbmp.painting.outlines import outlines_of
 from cbmp.picture import Picture
 
 BRUSHES = 24
@@ -32,6 +33,8 @@ class Atlas:
     """Four signed bytes to an int32: coverage, the slope of the paint along and across, and tint."""
     levels: Array
     """(level, [start, rows, columns]), smallest first. A level's marks follow one another."""
+    outlines: Array
+    """(level, mark)."""
 
 
 def count_of(brush: BrushSet) -> int:
@@ -48,7 +51,8 @@ def _atlas(level_count: int, sets: tuple[BrushSet, ...]) -> Atlas:
     levels = [np.concatenate([_level(brush, rows) for brush in sets]) for rows in _LEVEL_ROWS[:level_count]]
     starts = np.cumsum([0, *(level.size for level in levels)])
     table = [(start, *level.shape[1:]) for start, level in zip(starts, levels, strict=False)]
-    return Atlas(np.concatenate([level.ravel() for level in levels]), np.array(table, np.int64))
+    outlines = np.stack([outlines_of(level[:, 1:-1, 1:-1, None].view(np.int8)[..., 0]) for level in levels])
+    return Atlas(np.concatenate([level.ravel() for level in levels]), np.array(table, np.int64), outlines)
 
 
 @lru_cache(maxsize=96)

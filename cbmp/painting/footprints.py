@@ -9,6 +9,7 @@ from cbmp.kernels.sampling import clip
 from cbmp.kernels.shorts import dealt_index, load_shorts, only, short, shorten, store_shorts, times
 from cbmp.kernels.words import Words
 from cbmp.painting.brushes import TEXELS_PER_PIXEL, Atlas
+from cbmp.painting.outlines import OUTLINE, trim
 from cbmp.painting.tile import BLOCK, BLOCKS, TILE, offsets
 
 FOOTPRINT = np.dtype(
@@ -16,8 +17,9 @@ FOOTPRINT = np.dtype(
     + [("start", np.int32), ("stride", np.int32)]  # of its brush in the atlas
     + [(name, np.int16) for name in ("left", "right", "top", "bottom")]  # the blocks that it may reach
     + [(name, np.int16) for name in ("bow", "middle_row", "half_rows", "middle_column", "half_columns")]
-    + [("padding", np.int16, 5)]  # the whole is then two cache lines
     + [("along", np.int16, WIDTH), ("across", np.int16, WIDTH)]  # of a square's pixels, from its centre
+    + OUTLINE,
+    align=True,
 )
 LENGTH, BREADTH = 2048, 1024
 """In fixed point, the way from a mark's middle to its end, and to its side."""
@@ -51,14 +53,14 @@ def lay_out(marks: Array, atlas: Atlas, size: tuple[int, int]) -> tuple[Array, A
     """The footprints, every tile's marks in one list, and (row, column) where each tile's part of that ends."""
     footprints, ends = np.empty(len(marks), FOOTPRINT), np.zeros([-(-side // TILE) for side in size[::-1]], np.int32)
     columns, rows = (-(-side // BLOCK) for side in size)
-    _measure(marks, atlas.levels, columns, rows, footprints)
+    _measure(marks, atlas.levels, atlas.outlines, columns, rows, footprints)
     members = np.empty(_count(footprints, ends), np.int32)
     _list(footprints, ends, members)
     return footprints, members, ends
 
 
 @kernel
-def _measure(marks: Array, levels: Array, columns: int, rows: int, footprints: Array) -> None:
+def _measure(marks: Array, levels: Array, outlines: Array, columns: int, rows: int, footprints: Array) -> None:
     for i in range(len(marks)):
         mark, footprint = marks[i], footprints[i]
         middle, half_length = f32(0.5) * (mark.ahead - mark.behind), f32(0.5) * (mark.ahead + mark.behind)
@@ -76,13 +78,16 @@ def _measure(marks: Array, levels: Array, columns: int, rows: int, footprints: A
         store_shorts(footprint.along, 0, shorten((right * footprint.along_x + down * footprint.along_y) * LENGTH))
         store_shorts(footprint.across, 0, shorten((right * footprint.across_x + down * footprint.across_y) * BREADTH))
 
-        x, y = x - f32(0.5) * sag * mark.dy, y + f32(0.5) * sag * mark.dx
-        across = abs(mark.half_width) + f32(0.5) * abs(sag)
-        wide = half_length * abs(mark.dx - slope * mark.dy) + across * abs(mark.dy)
-        tall = half_length * abs(mark.dy + slope * mark.dx) + across * abs(mark.dx)
+        level = _choose_texels(mark, levels, footprint)
+        trim(outlines[level, mark.brush], mark.trim_head, mark.trim_tail, footprint)
+        run, rise = half_length * (mark.dx - slope * mark.dy), half_length * (mark.dy + slope * mark.dx)
+        x += footprint.middle * run - f32(0.5) * sag * mark.dy
+        y += footprint.middle * rise + f32(0.5) * sag * mark.dx
+        across = footprint.side * abs(mark.half_width) + f32(0.5) * abs(sag)
+        wide = footprint.half_length * abs(run) + across * abs(mark.dy)
+        tall = footprint.half_length * abs(rise) + across * abs(mark.dx)
         footprint.left, footprint.right = _blocks(x, wide, columns)
         footprint.top, footprint.bottom = _blocks(y, tall, rows)
-        _choose_texels(mark, levels, footprint)
 
 
 @helper
@@ -94,7 +99,8 @@ def _blocks(middle: float, reach: float, count: int) -> tuple[int, int]:
 
 
 @helper
-def _choose_texels(mark: Record, levels: Array, footprint: Record) -> None:
+def _choose_texels(mark: Record, levels: Array, footprint: Record) -> int:
+    """Gives their level in the atlas."""
     level = 0
     while level + 1 < len(levels) and levels[level, 1] < f32(2 * TEXELS_PER_PIXEL) * abs(mark.half_width):
         level += 1
@@ -104,6 +110,7 @@ def _choose_texels(mark: Record, levels: Array, footprint: Record) -> None:
     footprint.middle_row, footprint.half_rows = 8 * rows, 16 * (rows - 2)
     head, tail = (short(f32(8) * f32(columns - 2) * mark.trim_head), short(f32(8) * f32(columns - 2) * mark.trim_tail))
     footprint.middle_column, footprint.half_columns = 8 * columns + head - tail, 16 * (columns - 2) - 2 * (head + tail)
+    return level
 
 
 @helper

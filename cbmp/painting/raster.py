@@ -19,6 +19,7 @@ from cbmp.kernels.shorts import Shorts, each_short, load_shorts, shorten, store_
 from cbmp.kernels.words import fetch, load_words, store_words
 from cbmp.painting.brushes import Atlas
 from cbmp.painting.footprints import BREADTH, LENGTH, lay_out, texels_of, within
+from cbmp.painting.outlines import side_near
 from cbmp.painting.paints import lay_behind, mix
 from cbmp.painting.tile import (
     BLOCK,
@@ -122,7 +123,7 @@ def _enqueue(
     end_x, end_y = min(footprint.right - left // BLOCK, BLOCKS), min(footprint.bottom - top // BLOCK, BLOCKS)
     margin = f32(1.5) * (abs(footprint.along_x) + abs(footprint.along_y))
     bent = abs(footprint.curve) * margin
-    wide = f32(1) + f32(1.5) * (abs(footprint.across_x) + abs(footprint.across_y)) + bent * margin
+    slack = f32(1.5) * (abs(footprint.across_x) + abs(footprint.across_y)) + bent * margin
     block, end = done or first_y * BLOCKS + first_x, end_y * BLOCKS
     while block < end:
         if waiting >= _QUEUE:
@@ -132,7 +133,8 @@ def _enqueue(
         across, spot = straight - along * footprint.curve * along, 2 * WIDTH * waiting
         store_shorts(spots, spot, shorten(along * LENGTH))
         store_shorts(spots, spot + WIDTH, shorten(straight * BREADTH))
-        near = (abs(along) < f32(1) + margin) & (abs(across) < abs(along) * (f32(2) * bent) + wide)
+        wide = side_near(footprint, along, margin) + slack + abs(along) * (f32(2) * bent)
+        near = (abs(along - footprint.middle) < footprint.half_length + margin) & (abs(across) < wide)
         wanted = bits(near) & bits(load_shorts(tile, OPEN + square) > 0)
         waiting = append_places(queue, waiting, wanted, mark << 32 | spot << 16 | square)
         block += 1 + (block % BLOCKS + 1 == end_x) * (BLOCKS - end_x + first_x)

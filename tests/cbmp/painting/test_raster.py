@@ -1,13 +1,17 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import cv2
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cbmp import Picture
+from cbmp.painting.brush_shapes import SHAPES
 from cbmp.painting.brushes import OWN_BRUSHES, TEXELS_PER_PIXEL, atlas_for
 from cbmp.painting.mark import MARK
+from cbmp.painting.outlines import OUTLINE
 from cbmp.painting.paints import HIDDEN
 from cbmp.painting.raster import rasterize
 from tests.support import scenes
@@ -64,6 +68,17 @@ def test_it_agrees_with_plain_numpy(seed, half_width, half_height):
         assert error.mean() < 0.6
         # Fixed point may take the next texel where a pixel lies on the border between two.
         assert np.quantile(error, 0.995) < 1 + 200 * HIDDEN
+
+
+@pytest.mark.parametrize("brush", SHAPES)
+def test_no_paint_lies_outside_a_brushs_outline(brush):
+    marks, ground = scene(4, count=200)
+    atlas, ground = atlas_for(30, (brush,)), Picture.from_rgb(np.zeros((90, 150, 3), np.uint8))
+    loose = np.full_like(atlas.outlines, np.array((0, 1, 1, 0, 9, 0), OUTLINE))
+    marks["pickup"], marks["spill"] = 0, 1e9
+    for some in np.split(marks, 40):
+        tight, whole = (rasterize(some, each, ground, ground.y) for each in (atlas, replace(atlas, outlines=loose)))
+        assert cv2.absdiff(tight.y, whole.y).max() <= 5
 
 
 def test_a_lens_magnifies_the_scene_about_its_anchor():
