@@ -8,7 +8,8 @@ import numpy as np
 
 from cbmp.arrays import Bytes, Floats, Real
 from cbmp.kernels.jit import helper, kernel
-from cbmp.kernels.lanes import WIDTH, each, load, total
+from cbmp.kernels.lanes import WIDTH, each, load, store, total
+from cbmp.kernels.sampling import clip
 
 _STRIDE = 6
 """Pixels from one patch to the next. A patch is `WIDTH` pixels square, and every other row of it is read."""
@@ -41,13 +42,13 @@ def refined(start: Floats, end: Floats, guess: Floats) -> Floats:
     """A better flow than the guess, which may be of any size. Both are in pixels of these pictures."""
     flow = cv2.resize(guess, [(side - 2 * _MARGIN) // _STRIDE for side in start.shape[::-1]])
     evidence = np.empty((*flow.shape[:2], 5), f32)
-    _search(start, end, flow, evidence)
+    _search(start, end, flow, evidence, np.empty((WIDTH, WIDTH), f32))
     _relax(flow, evidence)
     return flow
 
 
 @kernel
-def _search(start: Floats, end: Floats, flow: Floats, evidence: Floats) -> None:
+def _search(start: Floats, end: Floats, flow: Floats, evidence: Floats, slopes: Floats) -> None:
     """Each patch takes the best of its own and its neighbours' flows, and then a Gauss-Newton step."""
     rows, columns, _ = flow.shape
     tall, wide = (start.shape[0] - 2 * _MARGIN) / rows, (start.shape[1] - 2 * _MARGIN) / columns
@@ -56,8 +57,8 @@ def _search(start: Floats, end: Floats, flow: Floats, evidence: Floats) -> None:
             top, left = int((i + 0.5) * tall) + _MARGIN - WIDTH // 2, int((j + 0.5) * wide) + _MARGIN - WIDTH // 2
             u, v = flow[i, j, 0], flow[i, j, 1]
             top, left = _within(top, v, start.shape[0]), _within(left, u, start.shape[1])
-            xx, xy, yy = _tensor(start, top, left)
-            error, along_x, along_y = _compare(start, end, top, left, u, v)
+            xx, xy, yy = _gradients(start, top, left, slopes)
+            error, along_x, along_y = _compare(start, end, slopes, top, left, u, v)
             for row, column in (
                 (max(i - 1, 0), j),
                 (i, max(j - 1, 0)),
@@ -65,11 +66,11 @@ def _search(start: Floats, end: Floats, flow: Floats, evidence: Floats) -> None:
             ):
                 other_u, other_v = flow[row, column, 0], flow[row, column, 1]
                 if abs(other_u - u) + abs(other_v - v) > 0.3:
-                    other = _compare(start, end, top, left, other_u, other_v)
+                    other = _compare(start, end, slopes, top, left, other_u, other_v)
                     if other[0] < error:
                         u, v, (error, along_x, along_y) = other_u, other_v, other
             step_u, step_v = _solve(xx + _STIFFNESS, xy, yy + _STIFFNESS, along_x, along_y)
-            other = _compare(start, end, top, left, u - step_u, v - step_v)
+            other = _compare(start, end, slopes, top, left, u - step_u, v - step_v)
             if other[0] < error:
                 u, v, (error, along_x, along_y) = u - step_u, v - step_v, other
             flow[i, j, 0], flow[i, j, 1] = u, v
@@ -107,40 +108,40 @@ def _solve(xx: Real, xy: Real, yy: Real, x: Real, y: Real) -> tuple[Real, Real]:
 
 
 @helper
-def _tensor(image: Floats, top: int, left: int) -> tuple[Real, Real, Real]:
-    """The sums of products of a patch's gradients, less their means."""
+def _gradients(image: Floats, top: int, left: int, slopes: Floats) -> tuple[Real, Real, Real]:
+    """Keep a patch's gradients, less their means. Gives the sums of their products."""
     stride = image.shape[1]
     x = y = xx = xy = yy = each(0)
     for row in range(0, WIDTH, 2):
         at = (top + row) * stride + left
         dx, dy = load(image, at + 1) - load(image, at - 1), load(image, at + stride) - load(image, at - stride)
-        x, y, xx, xy, yy = x + dx, y + dy, xx + dx * dx, xy + dx * dy, yy + dy * dy
-    sum_x, sum_y, quarter = total(x), total(y), f32(0.25)
-    return (
-        quarter * (total(xx) - sum_x * sum_x / _PIXELS),
-        quarter * (total(xy) - sum_x * sum_y / _PIXELS),
-        quarter * (total(yy) - sum_y * sum_y / _PIXELS),
-    )
+        store(slopes, row * WIDTH, dx)
+        store(slopes, (row + 1) * WIDTH, dy)
+        x, y = x + dx, y + dy
+    mean_x, mean_y = total(x) / _PIXELS, total(y) / _PIXELS
+    for row in range(0, WIDTH, 2):
+        dx, dy = (load(slopes, row * WIDTH) - mean_x) * 0.5, (load(slopes, (row + 1) * WIDTH) - mean_y) * 0.5
+        store(slopes, row * WIDTH, dx)
+        store(slopes, (row + 1) * WIDTH, dy)
+        xx, xy, yy = xx + dx * dx, xy + dx * dy, yy + dy * dy
+    return total(xx), total(xy), total(yy)
 
 
 @helper
-def _compare(start: Floats, end: Floats, top: int, left: int, u: Real, v: Real) -> tuple[Real, Real, Real]:
+def _compare(
+    start: Floats, end: Floats, slopes: Floats, top: int, left: int, u: Real, v: Real
+) -> tuple[Real, Real, Real]:
     """The squared difference of a patch from where it went, but for a change of light, and its slope in u and v."""
     rows, stride = start.shape
-    x, y = (
-        min(max(f32(left) + u, f32(0)), f32(stride - WIDTH - 2)),
-        min(max(f32(top) + v, f32(0)), f32(rows - WIDTH - 2)),
-    )
+    x, y = clip(f32(left) + u, f32(0), f32(stride - WIDTH - 2)), clip(f32(top) + v, f32(0), f32(rows - WIDTH - 2))
     right, low = x - np.floor(x), y - np.floor(y)
-    plain = squared = x_sum = y_sum = along_x = along_y = each(0)
+    plain = squared = along_x = along_y = each(0)
     for row in range(0, WIDTH, 2):
         at, to = (top + row) * stride + left, (int(y) + row) * stride + int(x)
         upper = load(end, to) * (f32(1) - right) + load(end, to + 1) * right
         lower = load(end, to + stride) * (f32(1) - right) + load(end, to + stride + 1) * right
         miss = upper + (lower - upper) * low - load(start, at)
-        dx, dy = load(start, at + 1) - load(start, at - 1), load(start, at + stride) - load(start, at - stride)
-        plain, squared, x_sum, y_sum = plain + miss, squared + miss * miss, x_sum + dx, y_sum + dy
-        along_x, along_y = along_x + miss * dx, along_y + miss * dy
+        plain, squared = plain + miss, squared + miss * miss
+        along_x, along_y = along_x + miss * load(slopes, row * WIDTH), along_y + miss * load(slopes, (row + 1) * WIDTH)
     light = total(plain) / _PIXELS
-    error = max(total(squared) - light * light * _PIXELS, f32(0))
-    return error, f32(0.5) * total(along_x - x_sum * light), f32(0.5) * total(along_y - y_sum * light)
+    return max(total(squared) - light * light * _PIXELS, f32(0)), total(along_x), total(along_y)

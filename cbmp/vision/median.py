@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from cbmp.arrays import Array, Bytes
+from cbmp.arrays import Array, Bytes, Floats
 from cbmp.errors import UsageError
 from cbmp.vision.motion import Motion, warp
 from cbmp.vision.pyramid import resized
@@ -33,8 +33,7 @@ class TemporalMedian:
         ages_s = [age_s for age_s in ages_s if age_s <= self.span_s][: _MOST_FRAMES - 1]
         past = [resized(old, mask.shape[::-1]) for old in self._past[: len(ages_s)]]
         if motion and past:
-            backward = resized(motion.backward, mask.shape[::-1])
-            past = [warp(old, backward) if old.any() else old for old in past]
+            past = _moved(past, resized(motion.backward, mask.shape[::-1]))
         self._past, self._ages_s = [votes, *past], [0.0, *ages_s]
 
         # The median of two values is the majority. The newest mask breaks a tie.
@@ -43,3 +42,9 @@ class TemporalMedian:
             cv2.accumulate(old, total)
         majority = cv2.blur(total, (side, side)) > 127.5 * (len(past) + 1.01)
         return majority * np.uint8(255) if mask.dtype == np.uint8 else majority.astype(np.float32)
+
+
+def _moved(masks: list[Bytes], backward: Floats) -> list[Bytes]:
+    """OpenCV warps four channels in the time of one, and two or three more slowly."""
+    fours = (cv2.merge((4 * masks[i : i + 4])[:4]) for i in range(0, len(masks), 4))
+    return [mask for four in fours for mask in cv2.split(warp(four, backward))][: len(masks)]

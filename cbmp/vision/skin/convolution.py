@@ -13,8 +13,8 @@ from cbmp.arrays import Array, Floats
 from cbmp.kernels.jit import kernel
 from cbmp.kernels.lanes import WIDTH, load, store
 
-_BLOCK = 8
-"""Rows of a product that are summed at once, in registers."""
+_BLOCK = 6
+"""Rows of a product that are summed at once: as many as the registers of AVX2 hold."""
 
 
 def convolve(images: Floats, layer: Floats) -> Floats:
@@ -64,22 +64,19 @@ def _add_product(flat: Floats, rows: Array, columns: Array, right: Floats, out: 
     """out += flat[rows[:, None] + columns] @ right, without making the matrix on the left."""
     last, width = len(rows) - 1, out.shape[1]
     for top in range(0, len(rows), _BLOCK):
-        i1, i2, i3, i4 = min(top + 1, last), min(top + 2, last), min(top + 3, last), min(top + 4, last)
-        i5, i6, i7 = min(top + 5, last), min(top + 6, last), min(top + 7, last)
-        r0, r1, r2, r3, r4, r5, r6, r7 = rows[top], rows[i1], rows[i2], rows[i3], rows[i4], rows[i5], rows[i6], rows[i7]
+        i1, i2, i3 = min(top + 1, last), min(top + 2, last), min(top + 3, last)
+        i4, i5 = min(top + 4, last), min(top + 5, last)
+        r0, r1, r2, r3, r4, r5 = rows[top], rows[i1], rows[i2], rows[i3], rows[i4], rows[i5]
         for lane in range(0, width, WIDTH):
             a, b, c = load(out, top * width + lane), load(out, i1 * width + lane), load(out, i2 * width + lane)
             d, e, f = load(out, i3 * width + lane), load(out, i4 * width + lane), load(out, i5 * width + lane)
-            g, h = load(out, i6 * width + lane), load(out, i7 * width + lane)
             for j in range(len(columns)):
                 at, w = columns[j], load(right, j * width + lane)
-                a, b, c, d = a + w * flat[r0 + at], b + w * flat[r1 + at], c + w * flat[r2 + at], d + w * flat[r3 + at]
-                e, f, g, h = e + w * flat[r4 + at], f + w * flat[r5 + at], g + w * flat[r6 + at], h + w * flat[r7 + at]
+                a, b, c = a + w * flat[r0 + at], b + w * flat[r1 + at], c + w * flat[r2 + at]
+                d, e, f = d + w * flat[r3 + at], e + w * flat[r4 + at], f + w * flat[r5 + at]
             store(out, top * width + lane, a)
             store(out, i1 * width + lane, b)
             store(out, i2 * width + lane, c)
             store(out, i3 * width + lane, d)
             store(out, i4 * width + lane, e)
             store(out, i5 * width + lane, f)
-            store(out, i6 * width + lane, g)
-            store(out, i7 * width + lane, h)
