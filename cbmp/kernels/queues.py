@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.np.numpy_support import as_dtype
 
 from cbmp.arrays import Array
-from cbmp.kernels.emitting import I8, I32, I64, call, instruction, intrinsic, read, splat, write
+from cbmp.kernels.emitting import I8, I32, I64, call, instruction, intrinsic, pointer, read, splat, write
 from cbmp.kernels.jit import helper
 
+_CACHE_LINE = 64
 _PLACES = np.argsort(1 - np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], 1, bitorder="little"), stable=True)
 _PLACES = _PLACES.astype(np.uint8)
 """For each byte, the places of its set bits, and then the others."""
@@ -38,13 +40,11 @@ def _append_byte(_: Any, queue: Any, end: Any, table: Any, byte: Any, offset: An
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Ask for an element that will soon be read."""
+    size = as_dtype(array.dtype).itemsize
 
     def emit(builder: Any, address: Any, at: Any) -> None:
-        first, after = (builder.gep(address, [builder.add(at, I64(on))]) for on in (0, 1))
-        for byte in (
-            builder.bitcast(first, I8.as_pointer()),
-            builder.gep(builder.bitcast(after, I8.as_pointer()), [I64(-1)]),
-        ):
+        for offset in sorted({*range(0, size, _CACHE_LINE), size - 1}):
+            byte = builder.gep(pointer(builder, address, at, I8), [I64(offset)])
             call(builder, "llvm.prefetch.p0", ir.VoidType(), byte, I32(0), I32(3), I32(1))
 
     return instruction(types.void, emit, array, types.int64)
