@@ -33,7 +33,6 @@ from cbmp.kernels.emitting import (
 __all__ = ["WIDTH"]
 
 Lanes = Any
-Truths = Any
 
 for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
     for _symbol in getattr(operator, _name), getattr(operator, f"i{_name}"):

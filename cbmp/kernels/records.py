@@ -14,8 +14,6 @@ from numba.extending import infer_getattr, lower_getattr_generic, lower_setattr_
 
 from cbmp.kernels.emitting import I8, I32, I64, LANES, TRUTHS, WIDTH, intrinsic, read, write
 
-Batch = Any
-
 
 class _BatchType(types.Type):  # type: ignore[misc]
     def __init__(self, record: Any) -> None:
