@@ -2,7 +2,8 @@
 
 import numpy as np
 
-_LARGEST_KEPT = 16 << 20
+_LARGEST_KEPT = 7 << 20
+"""Twice this is what a frame needs at 1080p. Each thread may keep that much."""
 
 
 def keep_freed_memory() -> None:

@@ -19,6 +19,8 @@ OWN_BRUSHES = 12
 TEXELS_PER_PIXEL = 1.7
 """The rasterizer takes the nearest texel, so marks are stored finer than they are drawn, and blurred."""
 _LEVEL_ROWS = (8, 11, 16, 22, 32, 45, 64, 90, 128, 180, 256, 360)
+_SMOOTH_ROWS = 180
+"""A mark that is enlarged this far is so smooth that a texel to a pixel will do."""
 _SLOPE_GAIN = 17.5
 
 BrushSet = Brush | tuple[Picture, ...]
@@ -43,7 +45,8 @@ def count_of(brush: BrushSet) -> int:
 
 def atlas_for(widest_px: float, sets: tuple[BrushSet, ...] = ("bristle",)) -> Atlas:
     """An atlas of these sets in turn, fine enough for marks up to this wide."""
-    return _atlas(1 + int(np.searchsorted(_LEVEL_ROWS[:-1], widest_px * TEXELS_PER_PIXEL)), sets)
+    rows = min(widest_px * TEXELS_PER_PIXEL, max(widest_px, _SMOOTH_ROWS))
+    return _atlas(1 + int(np.searchsorted(_LEVEL_ROWS[:-1], rows)), sets)
 
 
 @lru_cache(maxsize=8)

@@ -41,8 +41,8 @@ def _tooth(size: tuple[int, int]) -> Array:
     for cell, weight in ((1.4, 30), (3, 22), (8, 7)):
         shape = [min(side, round(side * scale / cell)) for side in height.shape]
         shown = min(1, cell / scale / 1.4)  # a tooth finer than the pixels averages out
-        height += weight * shown * cv2.resize(rng.standard_normal(shape, f32), size, interpolation=cv2.INTER_CUBIC)
-    return height.clip(-127, 127).astype(np.int8)
+        height += cv2.resize(rng.standard_normal(shape, f32) * (weight * shown), size, interpolation=cv2.INTER_CUBIC)
+    return height.clip(-127, 127, out=height).astype(np.int8)
 
 
 @kernel
