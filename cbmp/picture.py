@@ -66,6 +66,12 @@ class Picture:
         half = (width + 1) // 2, (height + 1) // 2
         return cls(y, *(cv2.resize(plane, half, interpolation=cv2.INTER_AREA) for plane in (u, v)))
 
+    @classmethod
+    def from_grey(cls, grey: Bytes) -> Self:
+        """From uint8 of shape (rows, columns), such as a mask."""
+        u, v = np.full((2, *((side + 1) // 2 for side in grey.shape)), NEUTRAL, np.uint8)
+        return cls(cv2.convertScaleAbs(grey, alpha=(WHITE - BLACK) / 255, beta=BLACK), u, v)
+
     def interleaved(self) -> Bytes:
         """(rows, columns, [Y, U, V]), all at full size."""
         return cv2.merge([self.y, cv2.resize(self.u, self.size), cv2.resize(self.v, self.size)])

@@ -3,7 +3,6 @@
 import numpy as np
 
 from cbmp.arrays import Floats
-from cbmp.heap import keep_freed_memory
 from cbmp.painting.canvas import Canvas, Coat
 from cbmp.painting.glide import GLIDE_S, differs, towards
 from cbmp.painting.palette import graded
@@ -30,7 +29,6 @@ class Easel:
         self.style = style
         """Set it at any time, and the painting glides there."""
         self._seed = seed
-        keep_freed_memory()
         self._begin_shot()
 
     def __call__(

@@ -7,6 +7,7 @@ import numpy as np
 
 from cbmp.arrays import Array, Floats
 from cbmp.errors import UsageError
+from cbmp.heap import keep_freed_memory
 from cbmp.kernels.jit import helper
 from cbmp.kernels.lanes import Lanes, length
 from cbmp.kernels.sampling import plain, vector_at
@@ -55,6 +56,7 @@ class MotionEstimator:
     """Takes the frames of a video in turn."""
 
     def __init__(self) -> None:
+        keep_freed_memory()  # all work on video starts here
         self._coarse = CoarseFlow()
         self._before: Picture | None = None
 

@@ -52,7 +52,7 @@ def find_faces(detector: FaceDetector | None = None, as_mask: bool = False) -> O
     def step(frame: Frame) -> Frame:
         findings = (detector or FaceDetector()).search(frame.picture)
         if as_mask:
-            frame = replace(frame, picture=Picture.from_rgb(findings.mask()[..., None].repeat(3, axis=2)))
+            frame = replace(frame, picture=Picture.from_grey(findings.mask()))
         return replace(frame, faces=findings.faces)
 
     return each_frame(lambda _: step)

@@ -44,12 +44,9 @@ def skin(
 
 
 def _mask(frame: Item) -> Item:
-    import cv2
-
     from cbmp import Picture
     from cbmp.vision.skin.detector import skin_mask
     from operators import Frame
 
     assert isinstance(frame, Frame) and frame.skin is not None
-    mask = skin_mask(frame.skin, frame.picture.size)
-    return replace(frame, picture=Picture.from_rgb(cv2.cvtColor(mask, cv2.COLOR_GRAY2RGB)))
+    return replace(frame, picture=Picture.from_grey(skin_mask(frame.skin, frame.picture.size)))
