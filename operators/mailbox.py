@@ -73,6 +73,7 @@ class Mailbox(Generic[T]):
         """No more comes in. The receiver gets what is held, and then the error."""
         with self._changed:
             self.closed, self.error = True, self.error or error
+            self._on_drop = None  # it may hold the mailbox's owner, and the two would then wait for the collector
             self._changed.notify_all()
 
     def abandon(self) -> None:

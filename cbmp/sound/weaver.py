@@ -1,5 +1,6 @@
 """Runs of an example, joined where they look alike."""
 
+import weakref
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -86,7 +87,8 @@ class Weaver:
         lead = min(lead, self._walk.room(faded) // 2)
         self._planned, self._ready_by = settings, (self._position if hurry else faded) + lead
         self._stages, self._stage_length = _STAGES, lead // _STAGES
-        self._preparing = self._join(settings, hurry, after)
+        # Held weakly, so that a texture that is let go frees its example at once.
+        self._preparing = Weaver._join(weakref.proxy(self), settings, hurry, after)
 
     def _join(self, settings: TextureSettings, hurry: bool, after: tuple[Walk, int] | None) -> Iterator[None]:
         """It pauses between stages. `after` is the walk, and the exit, of the run that has just ended."""

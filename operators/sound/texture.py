@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import reactivex
 from reactivex import operators as ops
+from reactivex.notification import Notification, OnError, OnNext
 from reactivex.scheduler import ImmediateScheduler
 
 from cbmp import CbmpError, Texture, TextureSettings, UsageError
@@ -53,15 +54,15 @@ def texture(
         check_memory(memory_s, current(chosen))
 
     def subscribe(source: Stream) -> Stream:
-        weaving = _Weaving(chosen, seed, memory_s, skip)
-        steps = reactivex.concat(source.pipe(ops.map(weaving.hear)), reactivex.from_callable(weaving.finish))
+        # reactivex's concat refers to itself, so it would keep the example in memory long after the end.
+        steps = source.pipe(ops.materialize(), ops.map(_Weaving(chosen, seed, memory_s, skip).answer))
         return steps.pipe(ops.filter(lambda made: made is not _NOTHING), ops.merge_all())
 
     return lambda source: reactivex.defer(lambda _: subscribe(source))
 
 
 class _Weaving:
-    """The state of one subscription. `hear` and `finish` give the stream that is to start then."""
+    """The state of one subscription."""
 
     def __init__(
         self,
@@ -75,7 +76,13 @@ class _Weaving:
         self._taker: Excerpts | LiveTexture | None = None
         self._heard, self._made, self._unheard = 0, 0, RollingBuffer(np.zeros(0))
 
-    def hear(self, item: Item) -> Stream:
+    def answer(self, news: Notification[Item]) -> Stream:
+        """The stream that is to start now."""
+        if isinstance(news, OnError):
+            raise news.exception
+        return self._hear(news.value) if isinstance(news, OnNext) else self._finish()
+
+    def _hear(self, item: Item) -> Stream:
         if not isinstance(item, Block):
             return _NOTHING
         with _naming(item.origin):
@@ -99,7 +106,7 @@ class _Weaving:
             made.append(self._read(player, step))
         return reactivex.from_iterable(made, ImmediateScheduler())
 
-    def finish(self) -> Stream:
+    def _finish(self) -> Stream:
         if not self._first or not self._taker:
             raise CbmpError("the example has no sound; give a recording")
         if isinstance(self._taker, LiveTexture):
