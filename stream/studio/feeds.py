@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import reactivex
 from reactivex import operators as ops
+from reactivex.scheduler import ImmediateScheduler
 
 from cbmp import Picture
 from cbmp.arrays import Bytes
@@ -113,6 +114,6 @@ def _held(frames: Stream, first: Frame) -> Stream:
         while not stopped.wait(1 / _STILL_FPS):
             yield
 
-    return produce("still", tick).pipe(
-        ops.with_latest_from(frames.pipe(ops.start_with(first))), ops.starmap(lambda _, frame: frame)
-    )
+    # reactivex's start_with refers to itself, so it would keep each evolution in memory long after its end.
+    begun = reactivex.just(first, ImmediateScheduler()).pipe(ops.merge(frames))
+    return produce("still", tick).pipe(ops.with_latest_from(begun), ops.starmap(lambda _, frame: frame))

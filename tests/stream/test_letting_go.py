@@ -2,13 +2,16 @@
 
 import gc
 
+import cv2
 import pytest
+from reactivex import operators as ops
 
-from cbmp import Texture
+from cbmp import Evolution, Texture
 from cbmp.sound.example import Example
 from operators import paint, texture
 from stream import run, source
 from stream.sinks.encoders import VideoEncoder
+from stream.studio import feeds
 from tests.support import scenes
 from tests.support.programs import eventually
 
@@ -41,3 +44,16 @@ def test_a_texture_frees_its_example(alive):
     assert alive(Example) == before + 1
     del ambience
     assert alive(Example) == before
+
+
+def test_the_studio_frees_an_evolution(alive, tmp_path):
+    cv2.imwrite(photo := str(tmp_path / "photo.png"), scenes.pan(1)[0].to_rgb())
+    before = alive(Evolution)
+
+    def show():
+        begun = []
+        feeds.evolving(photo, begun.append).pipe(ops.take_while(lambda _: not begun), ops.count()).run()
+        assert alive(Evolution) == before + 1
+
+    show()
+    eventually(lambda: alive(Evolution) == before)
