@@ -100,7 +100,8 @@ def test_a_dropped_sound_plays_and_is_recorded_and_looped(studio, page, tmp_path
     assert is_the_camera(read_rgb(film))
     sound = read_sound(film)[:, 0]
     assert abs(np.argmax(abs(np.fft.rfft(sound))) * 48000 / len(sound) - 500) < 5
-    assert abs(float(track(film, "video")["duration"]) - len(sound) / 48000) < 0.5
+    # Sound leads by 0.2 s, and a camera may stall for 0.5 s before its last picture stands in.
+    assert abs(float(track(film, "video")["duration"]) - len(sound) / 48000) < 0.8
 
     open_tab(page, "Sound")
     press(page, f"Remove {name}")
