@@ -4,6 +4,8 @@ LLVM leaves the painter's loops scalar, so they are written on this type. It use
 instructions: a value is one register with AVX-512, two with AVX2 and four with Neon.
 Lanes have `+`, `-`, `*`, `/` and `abs`, and a plain number in their place stands for sixteen of itself.
 Comparing them gives sixteen truths, which have `&`, `|` and `~`. Nothing here checks bounds.
+
+Products and sums are never fused. Only some processors could, and one other rounding moves all later strokes.
 """
 
 import operator
@@ -36,9 +38,7 @@ Lanes = Any
 
 for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
     for _symbol in getattr(operator, _name), getattr(operator, f"i{_name}"):
-        define_operator(
-            _symbol, 2, LANES, LANES, lambda b, x, y, code=_code: getattr(b, code)(x, y, flags=["contract"])
-        )
+        define_operator(_symbol, 2, LANES, LANES, lambda builder, x, y, code=_code: getattr(builder, code)(x, y))
 for _symbol, _code in {operator.lt: "<", operator.gt: ">"}.items():
     define_operator(_symbol, 2, LANES, TRUTHS, lambda builder, x, y, code=_code: builder.fcmp_ordered(code, x, y))
 define_operator(operator.neg, 1, LANES, LANES, lambda builder, x: builder.fneg(x))
