@@ -24,9 +24,8 @@ def outlines_of(coverage: Array) -> Array:
     count, rows, columns = coverage.shape
     along, across = ((np.arange(side) + 0.5) * 2 / side - 1 for side in (columns, rows))
     # Each texel reaches half its size further, and fixed point may miss by an eighth.
-    sides = np.broadcast_to(abs(across)[:, None] + 1.25 / rows, coverage.shape).max(
-        1, where=coverage > _FAINT, initial=0
-    )
+    off_spine = np.broadcast_to(abs(across)[:, None] + 1.25 / rows, coverage.shape)
+    sides = off_spine.max(1, where=coverage > _FAINT, initial=0)
 
     def furthest(weight_along: float, weight_across: float) -> Array:
         reaches = weight_along * along + abs(weight_along) * 1.25 / columns + weight_across * sides
